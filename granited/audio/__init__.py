@@ -1,0 +1,1 @@
+"""Sound in: the microphone, and files."""

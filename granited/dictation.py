@@ -1,0 +1,48 @@
+"""What a plugin knows about a dictation, and what it may ask of the daemon."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Protocol
+
+
+@dataclass(frozen=True)
+class Target:
+    """Where the text goes, as far as an output can tell."""
+
+    application: str | None = None
+    """The window class or application id, in lower case."""
+    window: str | None = None
+    """Equal for two dictations that go to the same place."""
+    text_before: str | None = None
+    """The text before the cursor: empty in an empty field, None where it is not known."""
+    purpose: Literal["text", "terminal", "search", "password"] = "text"
+    types_live: bool = False
+    """Commits appear as they are made, and not all at the end."""
+    shows_preedit: bool = False
+    """Tentative text is on screen."""
+
+
+@dataclass(frozen=True)
+class Dictation:
+    id: int
+    languages: tuple[str, ...] = ("en",)
+    profile: str | None = None
+    target: Target = Target()
+    outputs: bool = True
+    """False when the text goes to the caller alone, as with `granited listen`."""
+
+
+class Host(Protocol):
+    """The daemon, as a plugin sees it. Its methods may be called from any thread."""
+
+    @property
+    def config_dir(self) -> Path: ...
+
+    @property
+    def state_dir(self) -> Path: ...
+
+    def report(self, message: str) -> None:
+        """Tell the user that something went wrong. It is logged, so leave dictated text out."""
+
+    def control(self, command: Literal["toggle", "stop", "cancel", "press", "release"]) -> None:
+        """Act as the command of that name does, without waiting for it."""

@@ -1,0 +1,1 @@
+"""Finding plugins, and running them where they can hold up nobody."""

@@ -1,0 +1,20 @@
+"""The `[model]` table."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+DEFAULT_MODEL = "ibm-granite/granite-speech-5.0-470m-turboctc"
+DEFAULT_REVISION = "b8e0718e5b6d70b2e079add8a07c7689c95b89f1"
+
+Provider = Literal["cuda", "vulkan", "cpu"]
+
+
+class ModelSettings(msgspec.Struct, frozen=True):
+    id: str = DEFAULT_MODEL
+    """A Hugging Face id, or a local folder."""
+    revision: str = ""
+    """Empty means the tested revision of the default model, and `main` of any other."""
+    device: Literal["auto", "cuda", "vulkan", "cpu"] = "auto"
+    threads: Annotated[int, msgspec.Meta(ge=0, le=256)] = 0
+    unload_after_seconds: Annotated[float, msgspec.Meta(ge=0)] = 0

@@ -1,0 +1,1 @@
+"""The daemon: one state machine, and the interfaces that drive it."""

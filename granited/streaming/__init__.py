@@ -1,0 +1,1 @@
+"""Samples in, tentative and committed text out. Nothing here has threads, clocks or I/O."""

@@ -1,0 +1,19 @@
+"""What the engine makes of the audio so far."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Heard:
+    """Text as the model writes it, with a space before each word that takes one.
+
+    A word is never split between two commits. A mark comes with the word after it, also across a
+    pause, or alone at the end: " Ask", " not", ", he said", pause, ". Then", " she left", ".".
+    """
+
+    committed: str = ""
+    """New text that will never change."""
+    tentative: str = ""
+    """What seems to follow. It replaces the previous tentative text."""
+    paused: bool = False
+    """The speaker paused after the committed text."""

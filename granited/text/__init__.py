@@ -1,0 +1,1 @@
+"""The path from recognised words to the text that is typed."""
