@@ -2,23 +2,41 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, Self
 
 from granited.events import Erase, Submit
 
 
+class Shared:
+    """Inherit from this to be left out of the deep copy of a processor, as a large table should."""
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
 @dataclass(frozen=True)
-class Word:
+class _Text(Shared):
     text: str
-    spaced: bool = True
+    spaced: bool
     """A space stands before it."""
+    exact: bool = False
+    """The user chose it, by vocabulary, command or replacement: do not respell or drop it."""
+
+    def __str__(self) -> str:
+        return f" {self.text}" if self.spaced else self.text
 
 
 @dataclass(frozen=True)
-class Mark:
-    """Punctuation, or a line break."""
+class Word(_Text):
+    """A word without the marks around it. In Japanese, a single character."""
 
-    text: str
+    spaced: bool = True
+
+
+@dataclass(frozen=True)
+class Mark(_Text):
+    """Punctuation or a line break. The model's marks come with the next word, after any pause."""
+
     spaced: bool = False
 
 
@@ -28,11 +46,19 @@ class Pause:
 
 
 @dataclass(frozen=True)
+class Resume:
+    """Text was erased, and writing goes on from an earlier place. It follows a pause."""
+
+    text_before: str
+    """The end of what is now before the cursor, as far as that is known."""
+
+
+@dataclass(frozen=True)
 class End:
-    """The dictation is over. It follows a pause."""
+    """The dictation is over. It follows a pause, and tentative text never has it."""
 
 
-Piece = Word | Mark | Pause | End | Erase | Submit
+Piece = Word | Mark | Pause | Resume | End | Erase | Submit
 
 
 class Processor(Protocol):
@@ -42,6 +68,6 @@ class Processor(Protocol):
     """
 
     order: int
-    """Lower runs first."""
+    """Lower runs first. The built-in ones have 10 to 40, the punctuator 90 and undo 1000."""
 
     def feed(self, piece: Piece) -> Iterable[Piece]: ...
