@@ -17,3 +17,5 @@ class Heard:
     """What seems to follow. It replaces the previous tentative text."""
     paused: bool = False
     """The speaker paused after the committed text."""
+    verbatim: tuple[str, ...] = ()
+    """The entries of the user's vocabulary in this text, whose spelling must not change."""
