@@ -1,5 +1,6 @@
 """The one audio format inside granited: mono float32 in [-1, 1], at 16 kHz."""
 
+import math
 from typing import TypeAlias
 
 import numpy as np
@@ -7,3 +8,10 @@ from numpy.typing import NDArray
 
 SAMPLE_RATE = 16_000
 Samples: TypeAlias = NDArray[np.float32]
+SILENCE_DB = -100.0
+
+
+def decibels(samples: Samples) -> float:
+    """The RMS level, where 0 is full scale."""
+    power = float(np.dot(samples, samples)) / max(len(samples), 1)
+    return 10 * math.log10(max(power, 10 ** (SILENCE_DB / 10)))
