@@ -1,5 +1,6 @@
 """The `[model]` table."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
@@ -8,13 +9,23 @@ DEFAULT_MODEL = "ibm-granite/granite-speech-5.0-470m-turboctc"
 DEFAULT_REVISION = "b8e0718e5b6d70b2e079add8a07c7689c95b89f1"
 
 Provider = Literal["cuda", "vulkan", "cpu"]
+Precision = Literal["int8", "float32"]
 
 
 class ModelSettings(msgspec.Struct, frozen=True):
     id: str = DEFAULT_MODEL
-    """A Hugging Face id, or a local folder."""
+    """A Hugging Face id, or the path of a local folder."""
     revision: str = ""
     """Empty means the tested revision of the default model, and `main` of any other."""
     device: Literal["auto", "cuda", "vulkan", "cpu"] = "auto"
     threads: Annotated[int, msgspec.Meta(ge=0, le=256)] = 0
     unload_after_seconds: Annotated[float, msgspec.Meta(ge=0)] = 0
+
+    @property
+    def folder(self) -> Path | None:
+        """No Hugging Face id starts as a path does."""
+        return Path(self.id).expanduser() if self.id.startswith(("/", "~", ".")) else None
+
+    @property
+    def pinned_revision(self) -> str:
+        return self.revision or (DEFAULT_REVISION if self.id == DEFAULT_MODEL else "main")

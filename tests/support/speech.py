@@ -58,3 +58,11 @@ def corpus(name):
         pytest.skip(f"no speech corpus at {CORPUS}")
     lines = (CORPUS / name / "manifest.jsonl").read_text(encoding="utf-8").splitlines()
     return [row | {"path": CORPUS / name / row["audio"]} for row in map(json.loads, lines)]
+
+
+@pytest.fixture(scope="session")
+def model():
+    from granited.model.loading import load_model
+    from granited.model.settings import ModelSettings
+
+    return load_model(ModelSettings(device="cpu"))

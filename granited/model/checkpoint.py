@@ -1,0 +1,81 @@
+"""Finds the model's files, and downloads them if they are not here yet."""
+
+import contextlib
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import huggingface_hub
+import msgspec
+from huggingface_hub import errors
+from safetensors import SafetensorError, safe_open
+from tqdm import tqdm
+
+from granited.errors import ModelError
+from granited.model.settings import ModelSettings
+
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+def find_checkpoint(settings: ModelSettings, progress: Callable[[str], None]) -> Path:
+    if folder := settings.folder:
+        if problem := _problem(folder):
+            raise ModelError(f"the model in {folder} cannot be used: {problem}")
+        return folder
+    cached = None
+    with contextlib.suppress(errors.LocalEntryNotFoundError):
+        cached = _fetch(settings, local_files_only=True)
+    if cached and not _problem(cached):
+        return cached
+    progress("0%")
+    # The hub's own warnings would say, at length, what the error below says in a line.
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    try:
+        folder = _fetch(settings, force_download=bool(cached), tqdm_class=_reporting_to(progress))
+    except errors.HfHubHTTPError as error:
+        raise ModelError(
+            f"cannot download {settings.id} at revision {settings.pinned_revision} "
+            f"(HTTP {error.response.status_code}); check model.id and model.revision"
+        ) from None
+    except Exception as error:
+        if isinstance(error, OSError) and error.filename or getattr(error, "errno", None):
+            raise
+        raise ModelError(
+            f"cannot download {settings.id}; the first start needs a network connection"
+        ) from None
+    if problem := _problem(folder):
+        raise ModelError(f"the download of {settings.id} cannot be used: {problem}")
+    return folder
+
+
+def _fetch(settings: ModelSettings, **options: Any) -> Path:
+    files = [
+        huggingface_hub.hf_hub_download(
+            settings.id, name, revision=settings.pinned_revision, **options
+        )
+        for name in FILES
+    ]
+    return Path(files[0]).parent
+
+
+def _problem(folder: Path) -> str | None:
+    for name in FILES:
+        if not (folder / name).is_file():
+            return f"{name} is missing"
+    try:
+        for name in FILES[:2]:
+            msgspec.json.decode((folder / name).read_bytes(), type=msgspec.Raw)
+        with safe_open(folder / FILES[2], "numpy"):
+            return None
+    except (msgspec.DecodeError, SafetensorError):
+        return "a file is cut short or damaged"
+
+
+def _reporting_to(progress: Callable[[str], None]) -> type:
+    class Bar(tqdm):  # type: ignore[type-arg]
+        def display(self, msg: str | None = None, pos: int | None = None) -> None:
+            if self.total and self.total > 10**7:
+                progress(f"{self.n / self.total:.0%} of {self.total // 10**6} MB")
+
+    return lambda **options: Bar(**options | {"disable": False, "leave": False, "mininterval": 1})  # type: ignore[return-value]

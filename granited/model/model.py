@@ -1,0 +1,29 @@
+"""A loaded model: the network on some device, and the decoder of its output."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from granited.audio.samples import Samples
+from granited.model.decoder import Decoder
+from granited.model.encoder import Encoder, Frames
+from granited.model.settings import Provider
+from granited.model.vocabulary import Vocabulary
+from granited.model.words import Word
+
+
+@dataclass(frozen=True)
+class Model:
+    encoder: Encoder
+    decoder: Decoder
+    provider: Provider = "cpu"
+    reason: str = ""
+    """Why it runs on this provider."""
+
+    def transcribe(
+        self, clips: Iterable[Samples], vocabulary: Vocabulary | None = None
+    ) -> Iterator[list[Word]]:
+        """One exact pass over each clip."""
+        return (self.decode(frames, 0, vocabulary) for frames in self.encoder.read_clips(clips))
+
+    def decode(self, frames: Frames, first_frame: int, vocabulary: Vocabulary | None) -> list[Word]:
+        return self.decoder.decode(frames, first_frame)

@@ -1,0 +1,33 @@
+"""A recognised word."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word or, in a script with no spaces, one character."""
+
+    body: str
+    """With the space before it, if it takes one."""
+    mark: str
+    """The punctuation after it."""
+    start: float
+    end: float
+    confidence: float = 1
+    mark_confidence: float = 1
+    """In the mark or, where there is none, in there being none."""
+    verbatim: bool = False
+    """Spelt as the user's vocabulary has it."""
+
+    @property
+    def text(self) -> str:
+        return self.body + self.mark
+
+
+def letters(text: str) -> str:
+    """What two readings of the same speech should share: no capitals, marks or spaces."""
+    return "".join(filter(str.isalnum, text.lower()))
+
+
+def join(words: list[Word]) -> str:
+    return "".join(word.text for word in words).strip()
