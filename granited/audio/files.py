@@ -52,7 +52,7 @@ class AudioFile:
                 yield file
                 return
             # An MP4 file usually ends with its index, so it cannot be decoded as it arrives.
-            with open(os.memfd_create("mp4"), "w+b") as whole:
+            with os.fdopen(os.memfd_create("mp4"), "w+b") as whole:
                 shutil.copyfileobj(file, whole)
                 whole.seek(0)
                 yield whole

@@ -22,6 +22,8 @@ LAST_RETRY_SECONDS = 60
 
 class Microphone:
     def __init__(self, settings: MicrophoneSettings, warn: Callable[[str], object]) -> None:
+        self.status = "not opened yet"
+        """The name of the source that was last found, or why none was."""
         self._settings = settings
         self._warn = warn
         self._line = Line(lambda: self._loop.call_soon_threadsafe(self._changed.set))
@@ -105,12 +107,18 @@ class Microphone:
             await asyncio.sleep(SETTLE_SECONDS)
 
     async def _off_loop(self, call: Callable[[], T]) -> T:
-        return await self._loop.run_in_executor(self._thread, call)
+        try:
+            return await self._loop.run_in_executor(self._thread, call)
+        except MicrophoneError as error:
+            self.status = str(error)
+            raise
 
     # The methods below run on the microphone's thread, which alone touches the line.
 
     def _find(self) -> Source:
-        return self._line.find(self._settings.name)
+        source = self._line.find(self._settings.name)
+        self.status = source.name
+        return source
 
     def _open_to_listen(self) -> tuple[Source, Tap]:
         if self._locked:

@@ -25,6 +25,8 @@ class PipeWire:
         self.plug()
 
     def _launch(self):
+        # pipewire-pulse gives up if a client makes this folder just as it does.
+        (self.session.runtime / "pulse").mkdir(mode=0o700, exist_ok=True)
         self.processes.append(self.session.spawn("pipewire"))
         wait_for(lambda: self.session.run("pw-cli", "info", "0").returncode == 0, what="PipeWire")
         self.processes += map(self.session.spawn, ("wireplumber", "pipewire-pulse"))
@@ -98,6 +100,10 @@ class PulseAudio(PipeWire):
         command = ("pulseaudio", "-n", "--exit-idle-time=-1", "-L", "module-native-protocol-unix")
         self.processes.append(self.session.spawn(*command))
         wait_for(lambda: self._ask("info"), what="PulseAudio")
+
+    def add_output(self, name, *options):
+        # Otherwise it renders two seconds ahead, and its monitor misses the start of each sound.
+        return super().add_output(name, "norewinds=1", *options)
 
 
 @pytest.fixture
