@@ -1,0 +1,95 @@
+"""One chord, taken from the applications of an X display."""
+
+from typing import Literal
+
+from Xlib import X
+from Xlib.display import Display
+from Xlib.error import BadAccess, CatchError
+
+from granited.hotkeys.chord import MODIFIERS, Chord, keysyms
+
+Phase = Literal["off", "idle", "typing", "held"]
+
+
+def modifier_mask(display: Display, *keys: str) -> int:
+    """The bits that these keys set. Only those of Shift and Control are the same everywhere."""
+    codes = {code for key in keys for code, _ in display.keysym_to_keycodes(keysyms()[key])}
+    rows = display.get_modifier_mapping()
+    return sum(1 << bit for bit, row in enumerate(rows) if codes.intersection(row))
+
+
+def chord_mask(display: Display, chord: Chord) -> int:
+    return modifier_mask(display, *(MODIFIERS[name][0] for name in chord.modifiers))
+
+
+class Grab:
+    def __init__(self, display: Display, chord: Chord, ignored: int = 0) -> None:
+        """`ignored` are modifier bits that, like the locks, may be set or not."""
+        self._display = display
+        self._root = display.screen().root
+        self._keysym = keysyms()[chord.key]
+        self.keycode = display.keysym_to_keycode(self._keysym)
+        self.mask = chord_mask(display, chord)
+        ignored |= X.LockMask | modifier_mask(display, "Num_Lock", "Scroll_Lock")
+        self._masks = {self.mask | (bits & ignored) for bits in range(256)}
+        self.phase: Phase = "off"
+        self._muted = False
+
+    def enter(self, phase: Phase) -> bool:
+        """Return whether the chord is ours, which it is not if another program took it first."""
+        before, self.phase = self.phase, phase
+        if phase == before or not self.keycode:
+            return True
+        if before == "held" or phase == "off":
+            self._root.ungrab_key(self.keycode, X.AnyModifier)
+        if phase == "held":
+            # The modifiers may change during a hold, and the key's repeats must still not leak.
+            return self._grab({X.AnyModifier}) or self._grab(set(range(256)))
+        return phase == "off" or self._grab(self._masks)
+
+    def mute_repeat(self, muted: bool) -> None:
+        """Each repeat of a grabbed key takes the focus for an instant, which upsets input methods.
+
+        The server decides as the key goes down whether it will repeat, so this must come first.
+        """
+        if muted == self._muted:
+            return
+        if muted and not is_set(self._display.get_keyboard_control().auto_repeats, self.keycode):
+            return
+        self._muted = muted
+        self._set_repeat()
+
+    def follow_keymap(self) -> None:
+        """Move with the key to its place in a new layout. If that has none, stay."""
+        places = [code for code, _ in self._display.keysym_to_keycodes(self._keysym)]
+        if places and self.keycode not in places:
+            phase = self.phase
+            self.close()
+            self.keycode = places[0]
+            self.enter(phase)
+        elif self._muted:
+            # A new keymap, or a newly plugged keyboard, comes with its own repeat settings.
+            self._set_repeat()
+
+    def close(self) -> None:
+        self.enter("off")
+        self.mute_repeat(False)
+
+    def _set_repeat(self) -> None:
+        mode = X.AutoRepeatModeOff if self._muted else X.AutoRepeatModeOn
+        self._display.change_keyboard_control(key=self.keycode, auto_repeat_mode=mode)
+
+    def _grab(self, masks: set[int]) -> bool:
+        # A press sends all keys to us until we let go. A synchronous grab queues them instead, so
+        # no dictated letter is lost. It would freeze the keyboard under a suspended daemon, so
+        # it is kept for when something may be typed.
+        mode = X.GrabModeAsync if self.phase == "idle" else X.GrabModeSync
+        taken = CatchError(BadAccess)
+        for mask in masks:
+            self._root.grab_key(self.keycode, mask, False, X.GrabModeAsync, mode, onerror=taken)
+        self._display.sync()
+        return taken.get_error() is None
+
+
+def is_set(bitmap: list[int], keycode: int) -> bool:
+    return bool(bitmap[keycode // 8] & (1 << keycode % 8))
