@@ -14,8 +14,10 @@ else:
 
     def __getattr__(name: str) -> object:
         from importlib import import_module
+        from importlib.util import find_spec
 
-        api = import_module("granited.api") if name == "hookimpl" or name[0].isupper() else None
-        if api is None or name not in api.__all__:
+        # `from granited import paths` asks here first, perhaps while the API is being imported.
+        public = not name.startswith("_") and find_spec(f"granited.{name}") is None
+        if not public or name not in (api := import_module("granited.api")).__all__:
             raise AttributeError(f"module 'granited' has no attribute {name!r}")
         return getattr(api, name)

@@ -1,8 +1,11 @@
 """What a plugin knows about a dictation, and what it may ask of the daemon."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Protocol
+
+Command = Literal["toggle", "stop", "cancel", "press", "release"]
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,16 @@ class Dictation:
     """False when the text goes to the caller alone, as with `granited listen`."""
 
 
+@dataclass(frozen=True)
+class Status:
+    """How a plugin is doing, for `granited status` and `doctor`. It holds no dictated text."""
+
+    detail: str
+    ok: bool = True
+    remedy: str = ""
+    """The command that mends it."""
+
+
 class Host(Protocol):
     """The daemon, as a plugin sees it. Its methods may be called from any thread."""
 
@@ -41,8 +54,15 @@ class Host(Protocol):
     @property
     def state_dir(self) -> Path: ...
 
+    @property
+    def locked(self) -> bool:
+        """The screen is locked, so keys would land in the unlock prompt."""
+
+    def waiting(self) -> AbstractContextManager[None]:
+        """Wrap a long wait in a hook, as for a consent dialog, so it is not taken for a hang."""
+
     def report(self, message: str) -> None:
         """Tell the user that something went wrong. It is logged, so leave dictated text out."""
 
-    def control(self, command: Literal["toggle", "stop", "cancel", "press", "release"]) -> None:
+    def control(self, command: Command) -> None:
         """Act as the command of that name does, without waiting for it."""

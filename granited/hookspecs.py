@@ -6,7 +6,7 @@ Each plugin's hooks run in order, on a thread of its own.
 import pluggy
 
 from granited.config import Settings
-from granited.dictation import Dictation, Host, Target
+from granited.dictation import Dictation, Host, Status, Target
 from granited.events import Event, Reason
 from granited.text.pieces import Processor
 
@@ -22,6 +22,11 @@ def on_load(settings: Settings, host: Host) -> None:
 @hookspec
 def on_unload() -> None:
     """Put back whatever the plugin changed."""
+
+
+@hookspec
+def describe_status() -> Status | None:
+    """Say how the plugin is doing, such as which route it types by, or why it cannot."""
 
 
 @hookspec
@@ -61,7 +66,7 @@ def on_submit() -> None:
 
 @hookspec
 def on_stop(text: str, reason: Reason) -> None:
-    """The dictation ended, and this is all of its text."""
+    """The dictation ended, and this is all of its text. After "lock", type nothing."""
 
 
 @hookspec
