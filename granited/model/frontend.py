@@ -24,12 +24,12 @@ def _fourier_basis() -> NDArray[np.float32]:
     return (np.hstack([np.cos(angles), np.sin(angles)]) * window[:, None]).astype(np.float32)
 
 
-def _mel_filters(bands: int) -> NDArray[np.float32]:
-    """Triangles on the HTK scale, once for the real parts and once for the imaginary."""
+def mel_filters(bands: int) -> NDArray[np.float32]:
+    """Triangles on the HTK scale."""
     edges = 700 * (np.geomspace(1, 1 + SAMPLE_RATE / 2 / 700, bands + 2) - 1)
     hertz = np.linspace(0, SAMPLE_RATE / 2, _BINS)
     filters = [np.interp(hertz, edges[band : band + 3], [0, 1, 0]) for band in range(bands)]
-    return np.tile(np.stack(filters, axis=1), (2, 1)).astype(np.float32)
+    return np.stack(filters, axis=1).astype(np.float32)
 
 
 def add_front_end(graph: GraphWriter, bands: int) -> Value:
@@ -43,7 +43,8 @@ def add_front_end(graph: GraphWriter, bands: int) -> Value:
         return [op("Slice", rows, [at], [end], [1]) for at, end in enumerate((-2, -1, 2**31))]
 
     spectrum = op("MatMul", op("Concat", *three_in_a_row(hops), axis=2), _fourier_basis())
-    power = op("MatMul", op("Mul", spectrum, spectrum), _mel_filters(bands))
+    # The filters come twice, for the real parts and the imaginary.
+    power = op("MatMul", op("Mul", spectrum, spectrum), np.tile(mel_filters(bands), (2, 1)))
     power = op("GatherND", power, mel_rows, batch_dims=1)
     own_peak = op("ReduceMax", power, [1, 2])
     graph.output("peak", own_peak, np.float32)

@@ -7,7 +7,7 @@ no past and a block mask, it is the exact model.
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import ml_dtypes  # noqa: F401  (teaches numpy the checkpoint's bfloat16)
 import numpy as np
@@ -24,6 +24,11 @@ MICROSOFT = "com.microsoft"
 
 # Without VNNI, a CPU adds pairs of 8-bit products in 16 bits, and larger weights saturate the sum.
 _INT8_LIMIT = 63
+
+
+class Linear(Protocol):
+    def __call__(self, x: Value, spiky: bool = False) -> Value:
+        """`spiky` inputs are mostly near zero, with a few large positive values."""
 
 
 class _Layout(NamedTuple):
@@ -106,7 +111,7 @@ class Conformer:
     def feed_forward(self, x: Value, block: str, which: int) -> Value:
         name = f"{block}.feed_forward{which}"
         x = self.named_linear(f"{name}.linear1")(self.norm(x, f"{block}.norm_feed_forward{which}"))
-        return self.named_linear(f"{name}.linear2", factor=0.5)(self.silu(x))
+        return self.named_linear(f"{name}.linear2", factor=0.5)(self.silu(x), spiky=True)
 
     def attention(self, x: Value, layer: int, rate: int, layout: _Layout) -> Value:
         """Attention blocks are folded into the batch. The past is never copied, only multiplied."""
@@ -165,7 +170,7 @@ class Conformer:
             pads=[0, 0, 0, sizes.conv_reach],
         )
         x = op("Squeeze", op("Transpose", image, perm=[0, 2, 3, 1]), [1])
-        return self.named_linear(f"{name}.pointwise_lin2")(self.silu(x))
+        return self.named_linear(f"{name}.pointwise_lin2")(self.silu(x), spiky=True)
 
     def norm(self, x: Value, name: str) -> Value:
         gain, shift = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
@@ -174,31 +179,35 @@ class Conformer:
     def silu(self, x: Value) -> Value:
         return self.op("QuickGelu", x, alpha=1.0, domain=MICROSOFT)
 
-    def named_linear(self, name: str, factor: float = 1) -> Callable[[Value], Value]:
+    def named_linear(self, name: str, factor: float = 1) -> Linear:
         matrix, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
         return self.linear(matrix * factor, bias * factor)
 
-    def linear(self, matrix: Weights, bias: Weights | None) -> Callable[[Value], Value]:
+    def linear(self, matrix: Weights, bias: Weights | None) -> Linear:
         op = self.op
         if self.precision == "float32":
             stored = self.graph.constant(matrix.T)
 
-            def multiply(x: Value) -> Value:
-                return op("MatMul", x, stored)
-        else:
-            scales = np.abs(matrix).max(axis=1).clip(1e-12) / _INT8_LIMIT
-            stored = self.graph.constant(np.rint(matrix / scales[:, None]).astype(np.int8).T)
+            def exact(x: Value, spiky: bool = False) -> Value:
+                x = op("MatMul", x, stored)
+                return x if bias is None else op("Add", x, bias)
 
-            def multiply(x: Value) -> Value:
-                # With a scale for each row, a loud frame does not coarsen its neighbours.
-                largest = op("ReduceMax", op("Abs", x), [-1])
-                largest = op("Max", largest, np.array(1e-12, np.float32))
-                x = op(
-                    "DynamicQuantizeMatMul", op("Div", x, largest), stored, scales, domain=MICROSOFT
-                )
-                return op("Mul", x, largest)
+            return exact
 
-        return multiply if bias is None else lambda x: op("Add", multiply(x), bias)
+        scales = np.abs(matrix).max(axis=1).clip(1e-12) / _INT8_LIMIT
+        stored = self.graph.constant(np.rint(matrix / scales[:, None]).astype(np.int8).T)
+        offsets = np.zeros_like(scales) if bias is None else bias
+
+        def quantised(x: Value, spiky: bool = False) -> Value:
+            if not spiky:
+                return op("DynamicQuantizeMatMul", x, stored, scales, "", offsets, domain=MICROSOFT)
+            # With a scale for each row, one frame's spike does not coarsen its neighbours.
+            largest = op("Max", op("ReduceMax", x, [-1]), np.array(0.25, np.float32))
+            x = op("Div", x, largest)
+            x = op("DynamicQuantizeMatMul", x, stored, scales, domain=MICROSOFT)
+            return op("Add", op("Mul", x, largest), offsets)
+
+        return quantised
 
 
 def write_graph(checkpoint: Path, file: Path, precision: Precision) -> None:
