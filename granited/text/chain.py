@@ -1,32 +1,33 @@
 """One dictation's text: what was heard goes in, and the events that outputs act on come out."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
+from typing import Protocol
 
 from granited.dictation import Dictation
 from granited.events import Commit, Erase, Partial, Submit
 from granited.streaming.heard import Heard
-from granited.text.pieces import End, Mark, Pause, Piece, Processor, Resume, Word
+from granited.text.pieces import End, Mark, Pause, Piece, Resume, Word
 from granited.text.split import split
-from granited.text.stage import Stage
 
 TextEvent = Commit | Partial | Erase | Submit
 CONTEXT = 200
 """Characters of earlier text that processors are shown after an erase."""
 
 
-class Chain:
-    """`processors` come with the names of their plugins, for `report` to name a failed one."""
+class Stage(Protocol):
+    """A processor behind a guard: once it fails, it passes text on unchanged."""
 
-    def __init__(
-        self,
-        dictation: Dictation,
-        processors: Iterable[tuple[str, Processor]],
-        report: Callable[[str], None],
-    ) -> None:
-        ordered = sorted(processors, key=lambda named: named[1].order)
-        self._stages = [Stage(name, processor, report) for name, processor in ordered]
+    def feed(self, pieces: list[Piece]) -> list[Piece]: ...
+
+    def preview(self, pieces: list[Piece]) -> list[Piece]:
+        """What `feed` would return, leaving the processor as it is."""
+
+
+class Chain:
+    def __init__(self, stages: Iterable[Stage], dictation: Dictation) -> None:
+        self._stages = list(stages)
         self._id = dictation.id
         self._before = dictation.target.text_before or ""
         self._submitted: list[str] = []
@@ -40,11 +41,11 @@ class Chain:
         return "\n".join(filter(None, [*self._submitted, self._written]))
 
     def feed(self, heard: Heard) -> list[TextEvent]:
-        verbatim = getattr(heard, "verbatim", ())
-        pieces = self._split(heard.committed, verbatim)
+        pieces = self._split(heard.committed, heard.verbatim)
         self._begun |= bool(pieces)
         events = list(self._commit([*pieces, Pause()] if heard.paused else pieces))
-        return [*events, *self._show(self._preview(self._split(heard.tentative, verbatim)))]
+        partial = self._preview(self._split(heard.tentative, heard.verbatim))
+        return [*events, *self._show(partial)]
 
     def finish(self) -> list[TextEvent]:
         """Let go of everything that is held back."""
@@ -55,14 +56,16 @@ class Chain:
         written, self._written = self._written, ""
         return [*self._show(""), *([Erase(len(written), id=self._id)] if written else [])]
 
-    def _split(self, text: str, verbatim: Iterable[str]) -> list[Piece]:
-        pieces = list(split(text, tuple(verbatim)))
+    def _split(self, text: str, verbatim: tuple[str, ...]) -> list[Piece]:
+        pieces = list(split(text, verbatim))
         if pieces and not self._begun:
             pieces[0] = replace(pieces[0], spaced=False)
         return [*pieces]
 
-    def _commit(self, pieces: Iterable[Piece]) -> Iterator[TextEvent]:
-        for is_text, run in groupby(_run(self._stages, pieces), _is_text):
+    def _commit(self, pieces: list[Piece]) -> Iterator[TextEvent]:
+        for stage in self._stages:
+            pieces = stage.feed(pieces)
+        for is_text, run in groupby(pieces, _is_text):
             if not is_text:
                 for piece in run:
                     yield from self._act(piece)
@@ -86,20 +89,15 @@ class Chain:
 
     def _preview(self, pieces: list[Piece]) -> str:
         """What would be written if the tentative words came true, held ones included."""
-        stages = [stage.rehearsal() for stage in self._stages]
-        return "".join(map(str, filter(_is_text, _run(stages, [*pieces, Pause()]))))
+        pieces = [*pieces, Pause()]
+        for stage in self._stages:
+            pieces = stage.preview(pieces)
+        return "".join(map(str, filter(_is_text, pieces)))
 
     def _show(self, partial: str) -> Iterator[Partial]:
         if partial != self._partial:
             self._partial = partial
             yield Partial(partial, id=self._id)
-
-
-def _run(stages: list[Stage], pieces: Iterable[Piece]) -> list[Piece]:
-    results = list(pieces)
-    for stage in stages:
-        results = stage.run(results)
-    return results
 
 
 def _is_text(piece: Piece) -> bool:
