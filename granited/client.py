@@ -71,7 +71,10 @@ class Client:
             with socket.socket(socket.AF_UNIX) as connection, connection.makefile("rb") as lines:
                 connection.connect(self.path)
                 connection.settimeout(self.timeout)
-                connection.sendall(json.dumps(request).encode() + b"\n")
+                try:  # noqa: SIM105
+                    connection.sendall(json.dumps(request).encode() + b"\n")
+                except BrokenPipeError:
+                    pass  # The daemon has hung up, and left the reason to read.
                 for line in lines:
                     if not line.endswith(b"\n"):
                         break

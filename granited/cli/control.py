@@ -71,3 +71,9 @@ def listen(profile: str | None) -> None:
     if not (text := Client().listen(profile)):
         raise RefusedError("no words were heard")
     print_text(text)
+
+
+@click.command()
+def reload() -> None:
+    """Make the daemon read the config again. A bad file changes nothing."""
+    send("reload")

@@ -1,1 +1,1 @@
-"""The daemon: one state machine, and the interfaces that drive it."""
+"""The daemon: one state machine, and the ways to reach it."""
