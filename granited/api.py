@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from granited.cli.terminal import printable
 from granited.config import Settings, read_text, read_toml
 from granited.desktop import APP_ID, Desktop
 from granited.dictation import Dictation, Host, Status, Target
@@ -19,7 +20,6 @@ from granited.events import (
     Submit,
 )
 from granited.hookspecs import hookimpl
-from granited.host.profiles import read_settings
 from granited.paths import state_dir
 from granited.text.pieces import End, Mark, Pause, Piece, Processor, Resume, Shared, Word
 
@@ -68,7 +68,7 @@ __all__ = [
     "Target",
     "Word",
     "hookimpl",
-    "read_settings",
+    "printable",
     "read_text",
     "read_toml",
     "state_dir",

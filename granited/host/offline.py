@@ -1,20 +1,22 @@
-"""The processors without a daemon, and with no output started."""
+"""Plugins without a daemon."""
 
-import sys
+import contextlib
 from typing import Self
 
+from granited.cli.terminal import print_error
 from granited.config import Config
 from granited.dictation import Dictation
 from granited.host.link import Daemon
 from granited.host.profiles import check_profile
-from granited.host.registry import Registry
+from granited.host.registry import PluginStatus, Registry
 from granited.text.chain import Chain
 
 
 class Processors:
+    """The plugins that rewrite text, with no output started."""
+
     def __init__(self, config: Config) -> None:
-        daemon = Daemon(report=lambda message: print(f"granited: {message}", file=sys.stderr))
-        self._registry = Registry(daemon, processors_only=True)
+        self._registry = Registry(Daemon(report=print_error), processors_only=True)
         self._registry.load(config)
 
     def __enter__(self) -> Self:
@@ -27,3 +29,10 @@ class Processors:
         config = self._registry.config
         check_profile(config, profile)
         return self._registry.chain(Dictation(id, config.languages, profile, outputs=False))
+
+
+def try_plugins(config: Config) -> list[PluginStatus]:
+    """Load every plugin as a daemon would, see how each does, and unload them."""
+    with contextlib.closing(Registry(Daemon(report=lambda message: None))) as registry:
+        registry.load(config)
+        return registry.statuses(seconds=5)

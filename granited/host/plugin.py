@@ -143,7 +143,7 @@ class Plugin:
         return None
 
     def _describe(self, error: BaseException) -> str:
-        frames = traceback.extract_tb(error.__traceback__)
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename[0] != "<"]
         place = error if isinstance(error, SyntaxError) else frames[-1]
         described = f"{type(error).__name__} at {Path(place.filename or '').name}:{place.lineno}"
         if self._daemon.has_dictated and not self._daemon.show_messages:

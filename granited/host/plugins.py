@@ -1,7 +1,6 @@
 """The plugins as the daemon sees them: nothing here blocks its loop."""
 
 import asyncio
-import weakref
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -32,16 +31,11 @@ class PluginHost:
         self._registry = Registry(daemon)
         self._lane = ThreadPoolExecutor(1, "plugin host")
         self._latest: Writer | None = None
-        self._writers: weakref.WeakSet[Writer] = weakref.WeakSet()
-        self._dictating = False
-        self._finished = asyncio.Event()
         self._locks = 0
         self._hang_check: asyncio.TimerHandle | None = None
 
     async def load(self, config: Config) -> None:
-        """Load or reload, once no dictation runs. A ConfigError leaves the old config in force."""
-        while self._dictating:
-            await self._finished.wait()
+        """Load or reload, between dictations. A ConfigError leaves the old config in force."""
         await self.in_order(partial(self._registry.load, config))
 
     async def close(self) -> None:
@@ -50,11 +44,8 @@ class PluginHost:
         await asyncio.to_thread(self._registry.close)
 
     def begin(self, id: int, profile: str | None = None, outputs: bool = True) -> "Writing":
-        """Returns at once, while the outputs are still being asked for the target."""
+        """One at a time. Returns at once, while the outputs are asked for the target."""
         self._latest = Writer(self._registry, id, profile, outputs)
-        self._writers.add(self._latest)
-        self._dictating = True
-        self._finished.clear()
         return Writing(self, self._latest)
 
     def broadcast(self, event: Event) -> None:
@@ -65,8 +56,8 @@ class PluginHost:
         self._registry.daemon.locked = locked
         if locked:
             self._locks += 1
-            for writer in self._writers:
-                writer.muted = True
+            if self._latest:
+                self._latest.muted = True
 
     async def repeat(self, text: str) -> None:
         """Write the text again, and wait until it is delivered."""
@@ -92,12 +83,6 @@ class PluginHost:
     def in_order(self, work: Callable[[], T]) -> asyncio.Future[T]:
         """Run after all earlier work, and to the end even if the caller is cancelled."""
         return asyncio.shield(self._loop.run_in_executor(self._lane, work))
-
-    def ended(self, writer: Writer) -> None:
-        if writer is self._latest:
-            self._dictating = False
-            self._finished.set()
-        self._watch_for_hangs()
 
     def _on_loop(self, callback: Callable[[T], object], argument: T) -> None:
         if not self._loop.is_closed():
@@ -141,7 +126,4 @@ class Writing:
 
     async def finish(self, reason: Reason) -> list[Event]:
         """Returns once the text is delivered. The last event is Done."""
-        try:
-            return await self._host.in_order(partial(self._writer.finish, reason))
-        finally:
-            self._host.ended(self._writer)
+        return await self._host.in_order(partial(self._writer.finish, reason))

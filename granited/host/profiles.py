@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from granited import paths
-from granited.config import Config, Settings, load_config
+from granited.config import Config, Settings
 from granited.dictation import Target
 from granited.errors import RefusedError
 
@@ -60,11 +60,6 @@ def settings_at_load(config: Config, plugin: str) -> Settings:
     own = settings_for(config, plugin, None)
     profiles = tuple(settings_for(config, plugin, profile) for profile in config.profiles)
     return _SettingsWithProfiles(own.values, own.table, own.file, profiles)
-
-
-def read_settings(plugin: str) -> Settings:
-    """A plugin's table as the config file has it now, for code that runs outside the daemon."""
-    return settings_for(load_config(), plugin, None)
 
 
 def _table(config: Config, plugin: str, profile: str | None) -> Settings:

@@ -76,14 +76,7 @@ class Registry:
             if plugin.implements("make_processors")
             for stage in make_stages(plugin, dictation, self.settings(plugin, dictation.profile))
         ]
-        ordered = sorted(stages, key=lambda stage: stage.order)
-        if "report" in Chain.__init__.__code__.co_varnames:  # TEMP
-            from types import SimpleNamespace as N
-
-            chain = Chain(dictation, [], print)
-            chain._stages = [N(run=s.feed, rehearsal=lambda s=s: N(run=s.preview)) for s in ordered]
-            return chain
-        return Chain(ordered, dictation)
+        return Chain(sorted(stages, key=lambda stage: stage.order), dictation)
 
     def statuses(self, seconds: float = STATUS_SECONDS) -> list[PluginStatus]:
         """A plugin that is too busy to answer in time is shown as it last described itself."""

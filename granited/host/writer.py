@@ -54,7 +54,7 @@ class Writer:
         return self.dictation
 
     def write(self, heard: Heard) -> list[Event]:
-        events = self._deliver((getattr(self._chain, "write", None) or self._chain.feed)(heard))
+        events = self._deliver(self._chain.feed(heard))
         self.text = self._chain.text
         return events
 

@@ -1,0 +1,72 @@
+"""`granited setup`: from installed to running."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from granited.hotkeys.settings import HotkeySettings
+    from granited.model.settings import ModelSettings
+
+
+@click.command()
+@click.option("--remove", is_flag=True, help="Stop the service and remove what was installed.")
+@click.option(
+    "--shortcut/--no-shortcut",
+    default=None,
+    help="Whether to add a custom shortcut on GNOME before 48. The default is to ask.",
+)
+def setup(remove: bool, shortcut: bool | None) -> None:
+    """Fetch the model, then install and start the service for this user."""
+    from granited import paths
+    from granited.config import load_config
+    from granited.hotkeys import gnome
+    from granited.setup import files, install
+
+    if remove:
+        for line in install.remove():
+            click.echo(line)
+        gnome.remove_shortcut()
+        click.echo(f"Kept your settings, any history, and the model in {paths.cache_dir()}")
+        return
+    config = load_config()
+    program = Path(sys.argv[0]).absolute()
+    contents = files.render(program)
+    _prepare_model(config.model)
+    for line in install.install(contents):
+        click.echo(line)
+    _offer_hotkey(shlex.quote(str(program)), config.hotkey, shortcut)
+
+
+def _prepare_model(settings: "ModelSettings") -> None:
+    from granited.model.cache import prepare
+
+    def show(phase: str, detail: str) -> None:
+        line = f"{phase.capitalize()} {detail}"
+        if sys.stderr.isatty():
+            click.echo(f"\r{line}\x1b[K", nl=phase == "building", err=True)
+        else:
+            click.echo(line, err=True)
+
+    click.echo(f"The model is ready in {prepare(settings, progress=show)}")
+
+
+def _offer_hotkey(command: str, settings: "HotkeySettings", shortcut: bool | None) -> None:
+    from granited.hotkeys import gnome
+    from granited.hotkeys.snippets import snippet
+
+    if bindings := snippet(command, settings):
+        click.echo(f"\nYour compositor has to bind the key:\n\n{bindings}")
+    elif settings.backend == "auto" and gnome.shortcut_needed():
+        if shortcut is None and sys.stdin.isatty():
+            shortcut = click.confirm(f"Add a GNOME shortcut, {settings.key}, that toggles?", True)
+        if shortcut:
+            gnome.add_shortcut(command, settings)
+            click.echo(f"Press {settings.key} to start dictating, and again to stop.")
+        else:
+            click.echo("This GNOME needs a custom shortcut. To add it: granited setup --shortcut")
+    elif settings.backend != "none":
+        click.echo(f"Hold {settings.key} and speak. If nothing appears: granited doctor")

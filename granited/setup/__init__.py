@@ -1,0 +1,1 @@
+"""Installing granited into the user's session."""
