@@ -32,25 +32,42 @@ def mel_filters(bands: int) -> NDArray[np.float32]:
     return np.stack(filters, axis=1).astype(np.float32)
 
 
-def add_front_end(graph: GraphWriter, bands: int) -> Value:
-    """Float32 features at 50 Hz. `granited.model.inputs` explains the inputs."""
+def _three_in_a_row(graph: GraphWriter, rows: Value) -> list[Value]:
+    return [graph.op("Slice", rows, [at], [end], [1]) for at, end in enumerate((-2, -1, 2**31))]
+
+
+def _mel_power(graph: GraphWriter, bands: int) -> Value:
     op = graph.op
     hops = graph.input("hops", np.float32, "batch", "hop_count", HOP)
-    mel_rows = graph.input("mel_rows", np.int64, "batch", "mel_count", 1)
-    past_peak = graph.input("past_peak", np.float32, "batch", 1, 1)
-
-    def three_in_a_row(rows: Value) -> list[Value]:
-        return [op("Slice", rows, [at], [end], [1]) for at, end in enumerate((-2, -1, 2**31))]
-
-    spectrum = op("MatMul", op("Concat", *three_in_a_row(hops), axis=2), _fourier_basis())
+    spectrum = op("MatMul", op("Concat", *_three_in_a_row(graph, hops), axis=2), _fourier_basis())
     # The filters come twice, for the real parts and the imaginary.
-    power = op("MatMul", op("Mul", spectrum, spectrum), np.tile(mel_filters(bands), (2, 1)))
-    power = op("GatherND", power, mel_rows, batch_dims=1)
-    own_peak = op("ReduceMax", power, [1, 2])
-    graph.output("peak", own_peak, np.float32)
-    floor = op("Mul", op("Max", own_peak, past_peak), _scalar(10**-_FLOOR_BELOW_PEAK))
+    return op("MatMul", op("Mul", spectrum, spectrum), np.tile(mel_filters(bands), (2, 1)))
+
+
+def _features(graph: GraphWriter, power: Value, peak: Value, bands: int) -> Value:
+    op = graph.op
+    floor = op("Mul", peak, _scalar(10**-_FLOOR_BELOW_PEAK))
     logs = op("Log", op("Max", power, op("Max", floor, _scalar(1e-10))))
-    before, now, after = three_in_a_row(op("Mul", logs, _scalar(1 / (4 * np.log(10)))))
+    before, now, after = _three_in_a_row(graph, op("Mul", logs, _scalar(1 / (4 * np.log(10)))))
     deltas = op("Mul", op("Sub", after, before), _scalar(0.5))
     features = op("Concat", op("Add", now, _scalar(1)), deltas, axis=2)
     return op("Reshape", features, [0, -1, 4 * bands])
+
+
+def add_front_end(graph: GraphWriter, bands: int) -> Value:
+    """Float32 features at 50 Hz. `granited.model.inputs` explains the inputs."""
+    op = graph.op
+    mel_rows = graph.input("mel_rows", np.int64, "batch", "mel_count", 1)
+    past_peak = graph.input("past_peak", np.float32, "batch", 1, 1)
+    power = op("GatherND", _mel_power(graph, bands), mel_rows, batch_dims=1)
+    own_peak = op("ReduceMax", power, [1, 2])
+    graph.output("peak", own_peak, np.float32)
+    return _features(graph, power, op("Max", own_peak, past_peak), bands)
+
+
+def add_stateless_front_end(graph: GraphWriter, bands: int) -> Value:
+    """The same with no past, and without GatherND, which a CUDA graph cannot replay."""
+    op = graph.op
+    mel_rows = graph.input("mel_rows", np.int32, "batch", "mel_count")
+    power = op("Gather", op("Reshape", _mel_power(graph, bands), [-1, bands]), mel_rows)
+    return _features(graph, power, op("ReduceMax", power, [1, 2]), bands)

@@ -5,22 +5,19 @@ keys, values and convolution inputs, so that a live step need not compute old fr
 no past and a block mask, it is the exact model.
 """
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import ml_dtypes  # noqa: F401  (teaches numpy the checkpoint's bfloat16)
 import numpy as np
-from numpy.typing import NDArray
 from safetensors import safe_open
 
-from granited.model.architecture import RATES, TOP_TOKENS, Architecture, read_architecture
+from granited.model.architecture import RATES, TOP_TOKENS, read_architecture
 from granited.model.frontend import add_front_end
+from granited.model.fused import FusedConformer
+from granited.model.parameters import Affine, Parameters, Weights
 from granited.model.settings import Precision
-from granited.model.writer import GraphWriter, Value
-
-Weights = NDArray[np.float32]
-MICROSOFT = "com.microsoft"
+from granited.model.writer import MICROSOFT, GraphWriter, Value
 
 # Without VNNI, a CPU adds pairs of 8-bit products in 16 bits, and larger weights saturate the sum.
 _INT8_LIMIT = 63
@@ -45,16 +42,9 @@ class _Layout(NamedTuple):
 
 
 class Conformer:
-    def __init__(
-        self,
-        graph: GraphWriter,
-        sizes: Architecture,
-        weight: Callable[[str], Weights],
-        precision: Precision,
-    ) -> None:
+    def __init__(self, graph: GraphWriter, parameters: Parameters, precision: Precision) -> None:
         self.graph, self.op = graph, graph.op
-        self.sizes = sizes
-        self.weight = weight
+        self.parameters, self.sizes = parameters, parameters.sizes
         self.precision = precision
 
     def write(self) -> None:
@@ -97,7 +87,7 @@ class Conformer:
 
     def block(self, x: Value, layer: int, rate: int, layout: _Layout) -> Value:
         op, name = self.op, f"layers.{layer}"
-        x = op("Add", x, self.feed_forward(x, name, 1))
+        x = op("Add", x, self.feed_forward(x, layer, 1))
         x = op("Add", x, self.attention(x, layer, rate, layout))
         convolved = self.convolution(x, layer, rate, layout)
         if rate > 1:
@@ -105,13 +95,13 @@ class Conformer:
                 "ReduceMean", op("Reshape", x, [0, -1, 2, self.sizes.hidden_size]), [2], keepdims=0
             )
         x = op("Add", x, convolved)
-        x = op("Add", x, self.feed_forward(x, name, 2))
+        x = op("Add", x, self.feed_forward(x, layer, 2))
         return self.norm(x, f"{name}.norm_out")
 
-    def feed_forward(self, x: Value, block: str, which: int) -> Value:
-        name = f"{block}.feed_forward{which}"
-        x = self.named_linear(f"{name}.linear1")(self.norm(x, f"{block}.norm_feed_forward{which}"))
-        return self.named_linear(f"{name}.linear2", factor=0.5)(self.silu(x), spiky=True)
+    def feed_forward(self, x: Value, layer: int, which: int) -> Value:
+        widen, narrow = self.parameters.feed_forward(layer, which)
+        x = self.linear(widen)(self.norm(x, f"layers.{layer}.norm_feed_forward{which}"))
+        return self.linear(narrow)(self.silu(x), spiky=True)
 
     def attention(self, x: Value, layer: int, rate: int, layout: _Layout) -> Value:
         """Attention blocks are folded into the batch. The past is never copied, only multiplied."""
@@ -121,16 +111,14 @@ class Conformer:
         past_keys = graph.input(f"past_keys_{layer}", np.float32, *past_shape)
         past_values = graph.input(f"past_values_{layer}", np.float32, *past_shape)
 
-        wq, wk, wv = (self.weight(f"{name}.{part}_proj.weight") for part in "qkv")
-        project = self.linear(np.concatenate([wq * sizes.head_dim**-0.5, wk, wv]), None)
+        project = self.linear(self.parameters.projections(layer))
         qkv = op("Pad", project(self.norm(x, f"layers.{layer}.norm_self_att")), layout.padding)
         qkv = op("Transpose", op("Reshape", qkv, layout.folded_shape), perm=[0, 2, 1, 3])
         queries, keys, values = graph.op_many("Split", 3, qkv, axis=1, num_outputs=3)
         graph.output(f"keys_{layer}", keys, np.float32)
         graph.output(f"values_{layer}", values, np.float32)
 
-        centre, reach = sizes.max_position_embeddings, sizes.context_size - 1
-        table = self.weight(f"{name}.rel_pos_emb.weight")[centre - reach : centre + reach + 1]
+        table = self.parameters.positions(layer)
         bias = op("GatherElements", op("MatMul", queries, table.T), layout.distances, axis=3)
         parts = [
             op("FusedMatMul", queries, k, transB=1, domain=MICROSOFT) for k in (past_keys, keys)
@@ -152,19 +140,14 @@ class Conformer:
         gated = op("Mul", op("Mul", signal, op("Sigmoid", gate)), layout.valid)
         graph.output(f"gated_{layer}", gated, np.float32)
 
-        gain, shift, mean, variance = (
-            self.weight(f"{name}.norm.{part}")
-            for part in ("weight", "bias", "running_mean", "running_var")
-        )
-        gain = gain / np.sqrt(variance + 1e-5)
-        kernel = self.weight(f"{name}.depthwise_conv.weight") * gain[:, None, None]
+        kernel, shift = self.parameters.depthwise(layer)
         # As an image with channels last, this gets the runtime's vectorised depthwise kernel.
         image = op("Unsqueeze", op("Concat", past, gated, axis=1), [1])
         image = op(
             "Conv",
             op("Transpose", image, perm=[0, 3, 1, 2]),
             kernel[:, :, None],
-            shift - mean * gain,
+            shift,
             group=channels,
             strides=[1, 2 if rate > 1 else 1],
             pads=[0, 0, 0, sizes.conv_reach],
@@ -173,39 +156,35 @@ class Conformer:
         return self.named_linear(f"{name}.pointwise_lin2")(self.silu(x), spiky=True)
 
     def norm(self, x: Value, name: str) -> Value:
-        gain, shift = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
-        return self.op("LayerNormalization", x, gain, shift)
+        return self.op("LayerNormalization", x, *self.parameters.affine(name))
 
     def silu(self, x: Value) -> Value:
         return self.op("QuickGelu", x, alpha=1.0, domain=MICROSOFT)
 
-    def named_linear(self, name: str, factor: float = 1) -> Linear:
-        matrix, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
-        return self.linear(matrix * factor, bias * factor)
+    def named_linear(self, name: str) -> Linear:
+        return self.linear(self.parameters.affine(name))
 
-    def linear(self, matrix: Weights, bias: Weights | None) -> Linear:
-        op = self.op
+    def linear(self, layer: Affine) -> Linear:
+        op, (matrix, bias) = self.op, layer
         if self.precision == "float32":
             stored = self.graph.constant(matrix.T)
 
             def exact(x: Value, spiky: bool = False) -> Value:
-                x = op("MatMul", x, stored)
-                return x if bias is None else op("Add", x, bias)
+                return op("Add", op("MatMul", x, stored), bias)
 
             return exact
 
         scales = np.abs(matrix).max(axis=1).clip(1e-12) / _INT8_LIMIT
         stored = self.graph.constant(np.rint(matrix / scales[:, None]).astype(np.int8).T)
-        offsets = np.zeros_like(scales) if bias is None else bias
 
         def quantised(x: Value, spiky: bool = False) -> Value:
             if not spiky:
-                return op("DynamicQuantizeMatMul", x, stored, scales, "", offsets, domain=MICROSOFT)
+                return op("DynamicQuantizeMatMul", x, stored, scales, "", bias, domain=MICROSOFT)
             # With a scale for each row, one frame's spike does not coarsen its neighbours.
             largest = op("Max", op("ReduceMax", x, [-1]), np.array(0.25, np.float32))
             x = op("Div", x, largest)
             x = op("DynamicQuantizeMatMul", x, stored, scales, domain=MICROSOFT)
-            return op("Add", op("Mul", x, largest), offsets)
+            return op("Add", op("Mul", x, largest), bias)
 
         return quantised
 
@@ -219,6 +198,9 @@ def write_graph(checkpoint: Path, file: Path, precision: Precision) -> None:
         def weight(name: str) -> Weights:
             return np.asarray(tensors.get_tensor(f"encoder.{name}"), np.float32)
 
-        graph = GraphWriter(weights)
-        Conformer(graph, read_architecture(checkpoint), weight, precision).write()
+        graph, parameters = GraphWriter(weights), Parameters(read_architecture(checkpoint), weight)
+        if precision == "float16":
+            FusedConformer(graph, parameters).write()
+        else:
+            Conformer(graph, parameters, precision).write()
     graph.save(file)

@@ -7,6 +7,10 @@ valid_R     at each rate R, 1 for a row of audio and 0 for padding
 distances_R the entry of the position table for each query and key
 mask_R      0 where a query may see a key, and far below 0 elsewhere
 past_*_L    for each block L, what an earlier step returned
+
+The float16 graph has no past, and makes its own masks. In place of the distances it takes
+
+positions_R for each head, query and key, an index into a block's flattened position scores
 """
 
 from collections.abc import Sequence
@@ -22,7 +26,7 @@ Feeds = dict[str, NDArray[Any]]
 
 MARGIN = 5 * HOP // 2
 """Samples before a window that its first features depend on."""
-_HIDDEN = np.float32(-1e4)
+HIDDEN = np.float32(-1e4)
 
 
 def row_count(samples: int, rate: int) -> int:
@@ -34,18 +38,25 @@ def padded_frames(samples: int) -> int:
     return -(-row_count(samples, RATES[0]) // RATES[0])
 
 
-def audio_feeds(clips: Sequence[Samples], frames: int, lead: Samples | None = None) -> Feeds:
-    """Clips padded to `frames`. `lead` is the margin before a window that is not a beginning."""
+def _hops(clips: Sequence[Samples], frames: int, lead: Samples | None) -> Samples:
     hops = np.zeros((len(clips), frames * FRAME + 4 * HOP), np.float32)
     for row, clip in zip(hops, clips, strict=True):
-        mirrored = np.pad(clip, MARGIN, "reflect")[: len(row)]
-        row[: len(mirrored)] = mirrored
-    if lead is not None:
-        hops[:, :MARGIN] = lead
+        # Only the ends are mirrored: padding the whole clip would copy it twice.
+        before = np.pad(clip[: MARGIN + 1], (MARGIN, 0), "reflect")[:MARGIN] if lead is None else lead
+        after = np.pad(clip[-MARGIN - 1 :], (0, MARGIN), "reflect")[-MARGIN:]
+        free = row
+        for part in before, clip, after:
+            free[: len(part)] = part[: len(free)]
+            free = free[len(part) :]
+    return hops.reshape(len(clips), -1, HOP)
+
+
+def audio_feeds(clips: Sequence[Samples], frames: int, lead: Samples | None = None) -> Feeds:
+    """Clips padded to `frames`. `lead` is the margin before a window that is not a beginning."""
     lengths = np.array([len(clip) for clip in clips])[:, None, None]
     last_mel = (lengths // HOP + 1) // 2 * 2
     feeds: Feeds = {
-        "hops": hops.reshape(len(clips), -1, HOP),
+        "hops": _hops(clips, frames, lead),
         "mel_rows": np.arange(frames * FRAME // HOP + 2)[:, None].clip(int(lead is None), last_mel),
         "past_peak": np.zeros((len(clips), 1, 1), np.float32),
     }
@@ -62,7 +73,7 @@ def attention_feeds(
     visible = visible[:, None, None, :] & (np.abs(distances) <= reach)
     return {
         f"distances_{rate}": (distances.clip(-reach, reach) + reach).astype(np.int32),
-        f"mask_{rate}": np.where(visible, np.float32(0), _HIDDEN),
+        f"mask_{rate}": np.where(visible, np.float32(0), HIDDEN),
     }
 
 
@@ -80,4 +91,26 @@ def whole_feeds(sizes: Architecture, clips: Sequence[Samples], frames: int) -> F
         nothing = np.zeros((blocks, sizes.num_attention_heads, 0, sizes.head_dim), np.float32)
         feeds[f"past_keys_{layer}"] = feeds[f"past_values_{layer}"] = nothing
         feeds[f"past_gated_{layer}"] = silence
+    return feeds
+
+
+def fused_feeds(clips: Sequence[Samples], frames: int, lead: Samples | None = None) -> Feeds:
+    """What the float16 graph needs to know of the audio."""
+    feeds = audio_feeds(clips, frames, lead)
+    rows = feeds["mel_rows"][:, :, 0]
+    return {
+        "hops": feeds["hops"],
+        "mel_rows": (rows + np.arange(len(rows))[:, None] * rows.shape[1]).astype(np.int32),
+    } | {name: feeds[name].astype(np.float16) for name in feeds if name.startswith("valid")}
+
+
+def position_feeds(sizes: Architecture, frames: int) -> Feeds:
+    """The rest of its inputs. `frames` must fill whole attention blocks, or only one."""
+    heads, entries = sizes.num_attention_heads, 2 * sizes.context_size
+    feeds: Feeds = {}
+    for rate in RATES:
+        width = min(sizes.context_size, frames * rate)
+        head, query, key = np.ogrid[:heads, :width, :width]
+        entry = query - key + sizes.context_size - 1
+        feeds[f"positions_{rate}"] = ((query * heads + head) * entries + entry).astype(np.int32)
     return feeds

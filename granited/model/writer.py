@@ -12,6 +12,8 @@ from onnx import helper, numpy_helper
 Value = str
 Operand = Value | NDArray[Any] | Sequence[int]
 
+MICROSOFT = "com.microsoft"
+
 # Page-aligned weights can be mapped into memory in place of being read.
 _ALIGNMENT = 4096
 
@@ -66,6 +68,6 @@ class GraphWriter:
         return name
 
     def save(self, file: Path) -> None:
-        opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
+        opsets = [helper.make_opsetid("", 20), helper.make_opsetid(MICROSOFT, 1)]
         model = helper.make_model(self._graph, opset_imports=opsets, ir_version=10)
         file.write_bytes(model.SerializeToString())
