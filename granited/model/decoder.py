@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from granited.model.architecture import FRAME_SECONDS
-from granited.model.encoder import Frames
+from granited.model.encoder import BLANK, Frames
 from granited.model.words import Word
 
-BLANK = 0
 UNSPACED = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff々"
 """Kana and kanji, as a character class."""
 _MARK = r'\s?[.,;:!?…。、！？]+["»”」』)]*'

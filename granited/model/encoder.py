@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from granited.audio.samples import Samples
 from granited.model.architecture import TOP_TOKENS
 
+BLANK = 0
 MAX_WINDOW = 128
 """The most frames that one live step reads."""
 
@@ -23,7 +24,13 @@ class Frames:
 
     @classmethod
     def empty(cls) -> Self:
-        return cls(np.zeros((0, TOP_TOKENS), np.int64), np.zeros((0, TOP_TOKENS), np.float32))
+        return cls.blank(0)
+
+    @classmethod
+    def blank(cls, count: int) -> Self:
+        scores = np.full((count, TOP_TOKENS), -np.inf, np.float32)
+        scores[:, 0] = 0
+        return cls(np.full((count, TOP_TOKENS), BLANK), scores)
 
     def __len__(self) -> int:
         return len(self.tokens)

@@ -1,0 +1,92 @@
+"""What the daemon and its worker say to each other, as MessagePack behind a length."""
+
+import struct
+from dataclasses import dataclass
+from typing import Literal
+
+import msgspec
+
+from granited.model.settings import ModelSettings, Provider
+from granited.streaming.bookmark import Bookmark
+from granited.streaming.heard import Heard
+
+LENGTH = struct.Struct("<I")
+
+
+@dataclass(frozen=True)
+class ModelStatus:
+    phase: Literal["loading", "downloading", "building", "ready", "unloaded"] = "loading"
+    detail: str = ""
+    """Progress while downloading or building; once ready, why this provider is in use."""
+    provider: Provider | None = None
+
+
+class Message(msgspec.Struct, tag=True, array_like=True):
+    def encode(self) -> bytes:
+        body = msgspec.msgpack.encode(self)
+        return LENGTH.pack(len(body)) + body
+
+
+class Load(Message):
+    settings: ModelSettings
+    failed: dict[Provider, str]
+
+
+class Begin(Message):
+    """Also drops the dictation before it."""
+
+    id: int
+    end_after_silence: float
+    bookmark: Bookmark
+
+
+class Audio(Message):
+    samples: bytes
+
+
+class Patient(Message):
+    patient: bool
+
+
+class Finish(Message):
+    more_audio: bool
+
+
+class Abort(Message):
+    pass
+
+
+class Ping(Message):
+    """Sent back as soon as the worker is between passes."""
+
+
+class Trying(Message):
+    provider: Provider
+
+
+class Status(Message):
+    status: ModelStatus
+
+
+class Notice(Message):
+    """Something for the user, after which work goes on."""
+
+    text: str
+
+
+class Failure(Message):
+    """The worker's last words. Unless they are `final`, another worker may do better."""
+
+    text: str
+    final: bool
+
+
+class Update(Message):
+    id: int
+    heard: Heard
+    bookmark: Bookmark | None
+    """None in a dictation's last update."""
+
+
+Order = Load | Begin | Audio | Patient | Finish | Abort | Ping
+Answer = Trying | Status | Notice | Failure | Update | Ping

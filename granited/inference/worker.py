@@ -1,0 +1,141 @@
+"""The process that holds the model. It lives as long as the socket to the daemon stays open."""
+
+import os
+import queue
+import resource
+import signal
+import socket
+import sys
+import threading
+import time
+
+import msgspec
+import numpy as np
+
+from granited.errors import ConfigError, GranitedError
+from granited.inference import messages as say
+from granited.inference.messages import LENGTH, ModelStatus, Order
+from granited.model.encoder import PassInterruptedError
+from granited.model.loading import load_model
+from granited.model.model import Model
+from granited.model.sample import read_sample
+from granited.model.vocabulary import Vocabulary, load_vocabulary
+from granited.streaming.engine import Engine
+from granited.streaming.pacing import Pacer
+
+# However short a silence ends a dictation, the speaker gets this long to begin.
+_SECONDS_TO_BEGIN = 8
+
+
+class Worker:
+    def __init__(self, connection: socket.socket) -> None:
+        self._connection = connection
+        self._orders: queue.SimpleQueue[Order] = queue.SimpleQueue()
+        self._engine: Engine | None = None
+        self._finishing: say.Finish | None = None
+
+    def run(self) -> None:
+        threading.Thread(target=self._receive, daemon=True).start()
+        try:
+            self._serve(self._load())
+        except GranitedError as error:
+            self._send(say.Failure(str(error), final=self._engine is None))
+        except Exception as error:
+            summary = f"{type(error).__name__}: {error}".splitlines()[0][:200]
+            self._send(say.Failure(summary, final=False))
+
+    def _send(self, message: say.Message) -> None:
+        self._connection.sendall(message.encode())
+
+    def _receive(self) -> None:
+        decoder = msgspec.msgpack.Decoder(Order)
+        try:
+            with self._connection.makefile("rb") as stream:
+                while header := stream.read(LENGTH.size):
+                    order = decoder.decode(stream.read(*LENGTH.unpack(header)))
+                    if isinstance(order, say.Finish | say.Abort) and (engine := self._engine):
+                        engine.drop_outdated_pass()
+                    self._orders.put(order)
+        finally:
+            os._exit(0)
+
+    def _load(self) -> Model:
+        order = self._orders.get()
+        assert isinstance(order, say.Load)
+        model = load_model(
+            order.settings,
+            lambda phase, detail: self._send(say.Status(ModelStatus(phase, detail))),
+            failed=order.failed,
+            trying=lambda provider: self._send(say.Trying(provider)),
+        )
+        # This also warms the model up.
+        if not any(word.mark for word in next(model.transcribe([read_sample()]))):
+            self._send(say.Notice(f"{order.settings.id} writes no punctuation; speak the marks"))
+        self._send(say.Status(ModelStatus("ready", model.reason, model.provider)))
+        return model
+
+    def _serve(self, model: Model) -> None:
+        pacer = Pacer(model.encoder.pace)
+        busy = False
+        while True:
+            if not busy:
+                self._obey(self._orders.get(), model)
+            while not self._orders.empty():
+                self._obey(self._orders.get(), model)
+            try:
+                busy = self._engine is not None and self._advance(self._engine, pacer)
+            except PassInterruptedError:
+                busy = True
+
+    def _obey(self, order: Order, model: Model) -> None:
+        match order:
+            case say.Begin():
+                self._begin, self._finishing = order, None
+                self._engine = Engine(model, self._vocabulary(), bookmark=order.bookmark)
+            case say.Audio() if self._engine:
+                self._engine.feed(np.frombuffer(order.samples, np.float32))
+            case say.Patient() if self._engine:
+                self._engine.patient = order.patient
+            case say.Finish():
+                self._finishing = order
+            case say.Abort():
+                self._engine = None
+            case say.Ping():
+                self._send(order)
+
+    def _vocabulary(self) -> Vocabulary | None:
+        try:
+            return load_vocabulary()
+        except ConfigError as error:
+            self._send(say.Notice(str(error)))
+            return None
+
+    def _advance(self, engine: Engine, pacer: Pacer) -> bool:
+        """Do one piece of work on the dictation, and say whether there may be more."""
+        started = time.perf_counter()
+        if heard := engine.step(catch_up=True, ending=self._finishing is not None):
+            self._send(say.Update(self._begin.id, heard, engine.bookmark()))
+            if not heard.paused:
+                engine.interval = pacer.interval_after(time.perf_counter() - started)
+            return True
+        if self._is_over(engine):
+            self._send(say.Update(self._begin.id, engine.finish(), None))
+            self._engine = None
+        return False
+
+    def _is_over(self, engine: Engine) -> bool:
+        if self._finishing:
+            return not (self._finishing.more_audio and engine.hears_a_word)
+        if limit := self._begin.end_after_silence:
+            return engine.silence >= (limit if engine.has_words else max(limit, _SECONDS_TO_BEGIN))
+        return False
+
+
+if __name__ == "__main__":
+    # A core dump would put speech on disk.
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    # These reach a whole process group, and the daemon needs its worker until it has finished.
+    for ignored in signal.SIGINT, signal.SIGHUP:
+        signal.signal(ignored, signal.SIG_IGN)
+    Worker(socket.socket(fileno=int(sys.argv[1]))).run()
+    os._exit(1)

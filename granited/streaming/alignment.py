@@ -1,0 +1,32 @@
+"""Finds where the committed text ends in a new reading of the same speech."""
+
+from rapidfuzz.distance import LCSseq
+
+from granited.model.words import Word, letters
+
+# Near the end of a window, the model places a word up to this much earlier than it will later.
+_DRIFT_SECONDS = 0.64
+_COST_OF_A_LETTER = 0.3
+_COST_OF_A_SECOND = 2.0
+
+
+def count_committed(committed: list[Word], reading: list[Word]) -> int:
+    """How many words of `reading` stand for `committed`. Both start at the same time.
+
+    Letters decide, since words merge, split and change their spelling. Time breaks ties, which is
+    what tells a real repeat from a word read twice.
+    """
+    if not committed:
+        return 0
+    last = committed[-1]
+    typed = letters("".join(word.body for word in committed))
+    fewest = sum(word.start < last.start for word in reading if word.end <= last.start)
+    most = sum(word.start < last.end + _DRIFT_SECONDS for word in reading)
+
+    def fit(count: int) -> float:
+        heard = letters("".join(word.body for word in reading[:count]))
+        drift = abs(reading[count - 1].end - last.end) if count else _DRIFT_SECONDS
+        shared = LCSseq.similarity(typed, heard)
+        return shared - _COST_OF_A_LETTER * len(heard) - _COST_OF_A_SECOND * drift
+
+    return max(range(fewest, most + 1), key=fit)

@@ -1,0 +1,58 @@
+"""Tells sound that may be speech from the room's steady noise.
+
+The gate only saves work and finds pauses, so it leans towards speech: the model has the last word.
+"""
+
+from collections import deque
+from enum import IntEnum
+
+import numpy as np
+
+from granited.audio.samples import SAMPLE_RATE, Samples
+
+BLOCK = SAMPLE_RATE // 50
+"""The gate hears 20 ms at a time."""
+
+_WINDOW = np.hanning(BLOCK)
+_BAND_EDGES = np.array([100, 400, 800, 1300, 2000, 3000, 4500, 7500]) * BLOCK // SAMPLE_RATE
+_MEMORY_BLOCKS = 150
+_SMOOTHING_BLOCKS = 4
+_SOUND_ABOVE_NOISE_DB = 7
+_SOUND_BELOW_PEAK_DB = 42
+_WORD_BELOW_PEAK_DB = 25
+
+
+class Hearing(IntEnum):
+    QUIET = 0
+    SOUND = 1
+    """Above the noise, but perhaps only a breath or an echo."""
+    WORD = 2
+
+
+class Gate:
+    """Every threshold is relative, so the microphone's gain does not matter."""
+
+    def __init__(self) -> None:
+        self._recent: deque[np.ndarray] = deque(maxlen=_SMOOTHING_BLOCKS)
+        self._smoothed = np.full((_MEMORY_BLOCKS, len(_BAND_EDGES) - 1), np.nan)
+        self._count = 0
+
+    def hear(self, block: Samples) -> Hearing:
+        spectrum = np.abs(np.fft.rfft(block * _WINDOW)[: _BAND_EDGES[-1]]) ** 2
+        bands = np.add.reduceat(spectrum, _BAND_EDGES[:-1])
+        if not bands.any():
+            # Digital silence says nothing about the room.
+            return Hearing.QUIET
+        self._recent.append(bands)
+        smoothed = np.mean(self._recent, axis=0)
+        self._smoothed[self._count % _MEMORY_BLOCKS] = smoothed
+        self._count += 1
+        memory = self._smoothed[: self._count]
+        # Speech always has dips, in which the noise shows.
+        above_noise = np.minimum(smoothed, bands) / (memory.min(axis=0) + 1e-20)
+        below_peak = 10 * np.log10(memory.sum(axis=1).max() / bands.sum())
+        if above_noise.mean() < 10 ** (_SOUND_ABOVE_NOISE_DB / 10):
+            return Hearing.QUIET
+        if below_peak > _SOUND_BELOW_PEAK_DB:
+            return Hearing.QUIET
+        return Hearing.WORD if below_peak < _WORD_BELOW_PEAK_DB else Hearing.SOUND

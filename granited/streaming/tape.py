@@ -1,0 +1,79 @@
+"""The recent audio of a dictation, with its long pauses cut out, and the model's reading of it."""
+
+import numpy as np
+
+from granited.audio.samples import Samples
+from granited.model.architecture import FRAME
+from granited.model.encoder import BLANK, MAX_WINDOW, Frames, Reader
+from granited.model.inputs import MARGIN
+
+_KEPT_FRAMES = 2 * MAX_WINDOW
+_DRIFT_FRAMES = 6
+
+
+def _splice(old: Frames, seam: int, new: Frames) -> Frames:
+    """Join two readings at the first token that they share.
+
+    Tokens drift between readings, so a plain cut at the seam would double or lose one.
+    """
+    joined = old[:seam] + new
+    spoken = np.flatnonzero(new.tokens[:, 0] != BLANK)
+    if not seam or not spoken.size:
+        return joined
+    here = seam + spoken[0]
+    same = np.flatnonzero(old.tokens[:, 0] == joined.tokens[here, 0])
+    if same.size and abs((there := same[np.abs(same - here).argmin()]) - here) <= _DRIFT_FRAMES:
+        while there and old.tokens[there - 1, 0] == old.tokens[there, 0]:
+            there -= 1
+        shared = min(here, there)
+        return old[:shared] + Frames.blank(here - shared) + joined[here:]
+    return joined
+
+
+class Tape:
+    """Positions are in frames since the dictation began, not counting what was cut."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._samples: Samples = np.zeros(0, np.float32)
+        self._added: list[Samples] = []
+        self._frames = Frames.blank(0)
+        self.length = 0
+        self.first = 0
+        """Anything before this is forgotten."""
+
+    @property
+    def end(self) -> int:
+        return self.length // FRAME
+
+    @property
+    def read_to(self) -> int:
+        return self.first + len(self._frames)
+
+    def add(self, samples: Samples) -> None:
+        self._added.append(samples)
+        self.length += len(samples)
+
+    def cut(self, end: int) -> None:
+        """Drop everything from this frame on."""
+        self._samples = self._audio()[: (end - self.first) * FRAME]
+        self._frames = self._frames[: end - self.first]
+        self.length = self.first * FRAME + len(self._samples)
+
+    def read(self, start: int) -> None:
+        """Have the model read, or read again, from this frame to the end."""
+        kept = start - self.first
+        audio = self._audio()
+        lead = audio[kept * FRAME - MARGIN : kept * FRAME] if start else None
+        self._frames = _splice(self._frames, kept, self._reader.read(audio[kept * FRAME :], start, lead))
+        if (excess := len(self._frames) - _KEPT_FRAMES) > 0:
+            self._samples, self._frames = audio[excess * FRAME :], self._frames[excess:]
+            self.first += excess
+
+    def frames_from(self, start: int) -> Frames:
+        return self._frames[start - self.first :]
+
+    def _audio(self) -> Samples:
+        self._samples = np.concatenate([self._samples, *self._added])
+        self._added.clear()
+        return self._samples
