@@ -1,5 +1,6 @@
 import contextlib
 import logging
+import resource
 import sys
 import threading
 from collections.abc import Iterator
@@ -27,6 +28,8 @@ def serve(show: bool) -> None:
     from granited.config import load_config
     from granited.service.logs import start_logging
 
+    # A core dump would put the pre-roll and the last dictation on disk.
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     # The live view shows problems itself, and lines of log would tear it.
     start_logging(logging.ERROR if show else logging.INFO)
     try:

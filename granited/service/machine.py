@@ -182,7 +182,7 @@ class Machine:
             done = await run.write(self._model.recognizer, self._host)
             self._last_text = done.text or self._last_text
             self._events.publish(done)
-            # Now, and not after the microphone's tail, which the engine may not have needed.
+            # Before the turn passes on, so that `idle` comes between two dictations.
             self._retire(run)
 
     def _retire(self, run: Run) -> None:

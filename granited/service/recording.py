@@ -35,6 +35,11 @@ class Recording:
             self._capture.finish()
             self._queue.put_nowait("key up")
 
+    def cut(self) -> None:
+        """Free the microphone for the next dictation: the engine wants no more."""
+        if self._capture:
+            self._capture.finish(0)
+
     async def play_into(self, recognition: Recognition, on_level: Callable[[float], None]) -> None:
         unmetered, loudest = 0, float("-inf")
         while (item := await self._queue.get()) is not None:

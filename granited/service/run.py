@@ -75,6 +75,7 @@ class Run:
             log_fault(error)
             self._fail(f"the dictation ended on an internal {type(error).__name__}; see the log")
         self.end("silence")
+        self._recording.cut()
         reason = self.reason or "silence"
         *events, _ = await writing.finish(reason)
         self._publish(writing, events)

@@ -3,6 +3,7 @@
 import contextlib
 import threading
 
+import psutil
 import pytest
 
 from granited.client import Client
@@ -56,6 +57,11 @@ class Daemon:
             return [event for event in self.seen("error") if part in event["message"]]
 
         return wait_for(errors, what=f"an error with {part!r}")[0]
+
+    def workers(self):
+        """The processes that run the model."""
+        children = psutil.Process(self.process.pid).children()
+        return [child for child in children if "granited.inference" in " ".join(child.cmdline())]
 
     def end(self):
         self.session.end(self.process)
