@@ -63,10 +63,10 @@ class Capture:
         if self._tap.rate == SAMPLE_RATE:
             return lambda samples: [samples]
         # FFmpeg is large, and a sound server leaves it nothing to do.
-        from granited.audio.resampling import Resampler
+        from granited.audio.resampling import Resampler, mono_frame
 
         resampler = Resampler()
-        return lambda samples: resampler.feed_mono(samples, self._tap.rate)
+        return lambda samples: resampler.feed(mono_frame(samples, self._tap.rate))
 
     def _watch_for_zeros(self, samples: Samples) -> None:
         """Zeros after sound are no fault: noise suppressors send them in every pause."""

@@ -11,32 +11,44 @@ from typing import BinaryIO
 import av
 import numpy as np
 
-from granited.audio.resampling import resampled
-from granited.audio.samples import Samples
+from granited.audio.resampling import mono_frame, resampled
+from granited.audio.samples import SAMPLE_RATE, Samples
 from granited.errors import AudioFileError
 
 STANDARD_INPUT = "-"
 # FFmpeg is handed an open file and no protocol, so neither a name nor a playlist can make it open
 # another file or the network.
 NO_PROTOCOLS = {"protocol_whitelist": "none"}
+# Other formats only estimate their length, so it cannot show that a file was cut short.
+EXACT_LENGTH = ("flac", "mov")
+# Many good MP3 files have a tag or a broken frame at one end.
+HARMLESS_LOSS_SECONDS = 0.25
+# Less is jitter, and more is a broadcast's clock being reset.
+SHORTEST_GAP_SECONDS, LONGEST_GAP_SECONDS = 0.1, 600
 
 
 class AudioFile:
-    """Iterate over it for blocks of samples. Only the string "-" means standard input."""
+    """Iterate over it for blocks of samples. Only the string "-" means standard input.
+
+    A file that is only partly damaged gives all that it holds before it raises AudioFileError.
+    """
 
     def __init__(self, path: str | Path) -> None:
         self._path = path
         self.name = "standard input" if path == STANDARD_INPUT else os.fspath(path)
         self.seconds: float | None = None
         """The length that the file claims, once reading has begun."""
-        self.damaged_packets = 0
+        self._seconds_read = self._seconds_lost = 0.0
 
     def __iter__(self) -> Iterator[Samples]:
         try:
             with self._open() as file:
                 yield from self._decode(file)
         except av.FFmpegError:
-            raise self._error("not audio or video that can be decoded") from None
+            problem = (
+                "is damaged" if self._seconds_read else "not audio or video that can be decoded"
+            )
+            raise self._error(problem) from None
         except OSError as error:
             raise self._error(str(error.strerror)) from None
 
@@ -63,22 +75,38 @@ class AudioFile:
             if not isinstance(stream, av.AudioStream):
                 raise self._error("has no sound track")
             self.seconds = media.duration / av.time_base if media.duration else None
-            block = None
-            for block in resampled(self._frames(media.demux(stream))):
+            origin = (media.start_time or 0) / av.time_base
+            for block in resampled(_with_gaps(self._frames(media.demux(stream)), origin)):
+                self._seconds_read += len(block) / SAMPLE_RATE
                 yield block
-            if block is None:
+            if not self._seconds_read:
                 raise self._error("holds no sound")
+            if media.format.name.startswith(EXACT_LENGTH) and stream.duration and stream.time_base:
+                missing = float(stream.duration * stream.time_base) - self._seconds_read
+                self._seconds_lost = max(self._seconds_lost, missing)
+            if self._seconds_lost > HARMLESS_LOSS_SECONDS:
+                raise self._error(f"{self._seconds_lost:.1f} s of it are damaged or missing")
 
     def _frames(self, packets: Iterator["av.Packet[av.AudioStream]"]) -> Iterator[av.AudioFrame]:
         for packet in packets:
             try:
                 yield from packet.decode()
-            except av.InvalidDataError:
-                self.damaged_packets += 1
+            except av.FFmpegError:
+                self._seconds_lost += float((packet.duration or 0) * (packet.time_base or 0))
 
     def _error(self, problem: str) -> AudioFileError:
         name = self.name if self.name.isprintable() else repr(self.name)
         return AudioFileError(f"{name}: {problem}")
+
+
+def _with_gaps(frames: Iterator[av.AudioFrame], due: float) -> Iterator[av.AudioFrame]:
+    """Silence where a track starts late or skips, so that subtitles stay with the picture."""
+    for frame in frames:
+        start = due if frame.time is None else frame.time
+        if SHORTEST_GAP_SECONDS < start - due < LONGEST_GAP_SECONDS:
+            yield mono_frame(np.zeros(int((start - due) * SAMPLE_RATE), np.float32), SAMPLE_RATE)
+        due = start + frame.samples / frame.sample_rate
+        yield frame
 
 
 def read_samples(path: str | Path) -> Samples:

@@ -21,10 +21,11 @@ class Resampler:
             channels = block.to_ndarray().reshape(block.samples, -1)
             yield np.nan_to_num(channels.mean(axis=1, dtype=np.float32), posinf=0, neginf=0)
 
-    def feed_mono(self, samples: Samples, rate: int) -> Iterator[Samples]:
-        frame = av.AudioFrame.from_ndarray(samples[None], format="flt", layout="mono")
-        frame.sample_rate = rate
-        return self.feed(frame)
+
+def mono_frame(samples: Samples, rate: int) -> av.AudioFrame:
+    frame = av.AudioFrame.from_ndarray(samples[None], format="flt", layout="mono")
+    frame.sample_rate = rate
+    return frame
 
 
 def resampled(frames: Iterable[av.AudioFrame]) -> Iterator[Samples]:

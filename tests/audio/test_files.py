@@ -122,3 +122,17 @@ def test_neither_a_url_nor_a_playlist_opens_anything_else(tmp_path, monkeypatch)
                 read_samples(name)
         server.shutdown()
     assert requests == []
+
+
+def test_a_file_that_is_shorter_than_it_says_gives_its_sound_and_then_an_error(tmp_path):
+    file = encode(tmp_path / "a.flac", tone(10), "flac")
+    file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
+    blocks = []
+    with pytest.raises(AudioFileError, match=r"[56]\.\d s of it are damaged or missing"):
+        blocks.extend(AudioFile(file))
+    assert pitch(np.concatenate(blocks)) == 440
+
+
+def test_a_sound_track_that_starts_late_keeps_its_place(tmp_path):
+    samples = read_samples(encode(tmp_path / "a.mkv", tone(1), "flac", video=True, start=3))
+    assert np.flatnonzero(samples)[0] / SAMPLE_RATE == pytest.approx(3, abs=0.01)

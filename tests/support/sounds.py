@@ -24,7 +24,7 @@ def sounding_seconds(samples):
     return (loud[-1] - loud[0]) / SAMPLE_RATE if len(loud) else 0
 
 
-def encode(file, samples, codec, rate=SAMPLE_RATE, layout="mono", video=False):
+def encode(file, samples, codec, rate=SAMPLE_RATE, layout="mono", video=False, start=0):
     """Write 16 kHz samples as a file of the kind that its name says."""
     import av
 
@@ -33,7 +33,7 @@ def encode(file, samples, codec, rate=SAMPLE_RATE, layout="mono", video=False):
         if codec:
             sound = media.add_stream(codec, rate=rate, layout=layout)
             frame = av.AudioFrame.from_ndarray(samples[None], format="flt", layout="mono")
-            frame.sample_rate, frame.pts = SAMPLE_RATE, 0
+            frame.sample_rate, frame.pts = SAMPLE_RATE, start * SAMPLE_RATE
             media.mux(sound.encode(frame) + sound.encode(None))
         if picture:
             black = av.VideoFrame.from_ndarray(np.zeros((64, 64, 3), "u1"), format="rgb24")

@@ -1,0 +1,1 @@
+"""Whole files to text and subtitles."""

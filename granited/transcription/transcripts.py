@@ -1,0 +1,90 @@
+"""Files in, words out. All files share one run of windows, so a GPU can batch short ones."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+from queue import Queue
+from threading import Thread
+from typing import TypeVar
+
+from granited.audio.files import AudioFile
+from granited.audio.samples import SAMPLE_RATE, Samples
+from granited.errors import AudioFileError
+from granited.model.model import Model
+from granited.model.vocabulary import Vocabulary
+from granited.model.words import Word, letters
+from granited.transcription.joins import joined
+from granited.transcription.windows import Window, windows
+
+T = TypeVar("T")
+_WINDOWS_AHEAD = 4
+
+
+@dataclass(eq=False)
+class Transcript:
+    """Once its words have been read, `error` says whether that was all of the file."""
+
+    file: AudioFile
+    has_sound: bool = False
+    error: AudioFileError | None = None
+
+    def blocks(self) -> Iterator[Samples]:
+        try:
+            for block in self.file:
+                self.has_sound = True
+                yield block
+        except AudioFileError as error:
+            self.error = error
+
+
+def transcribe_files(
+    model: Model,
+    files: Iterable[AudioFile],
+    vocabulary: Vocabulary | None = None,
+    progress: Callable[[AudioFile, float], object] = lambda *_: None,
+) -> Iterator[tuple[Transcript, Iterator[Word]]]:
+    """Read each file's words before asking for the next. `progress` gets the seconds done."""
+    work = ((each, window) for each in map(Transcript, files) for window in windows(each.blocks()))
+    asked: deque[tuple[Transcript, Window]] = deque()
+
+    def clips() -> Iterator[Samples]:
+        for transcript, window in _in_advance(work):
+            asked.append((transcript, window))
+            yield window.samples
+
+    def readings() -> Iterator[tuple[Transcript, float, list[Word]]]:
+        for words in model.transcribe(clips(), vocabulary):
+            transcript, window = asked.popleft()
+            progress(transcript.file, window.start + len(window.samples) / SAMPLE_RATE)
+            yield transcript, window.seam, _placed(words, window.start)
+
+    for transcript, own in groupby(readings(), lambda reading: reading[0]):
+        yield transcript, joined(reading[1:] for reading in own)
+
+
+def _placed(words: list[Word], start: float) -> list[Word]:
+    # A cough can come out as a lone "!".
+    if not any(letters(word.body) for word in words):
+        return []
+    return [replace(word, start=start + word.start, end=start + word.end) for word in words]
+
+
+def _in_advance(items: Iterator[T]) -> Iterator[T]:
+    """Decode on another thread while the model runs."""
+    ready: Queue[T | Exception | None] = Queue(_WINDOWS_AHEAD)
+
+    def fill() -> None:
+        try:
+            for item in items:
+                ready.put(item)
+            ready.put(None)
+        except Exception as error:
+            ready.put(error)
+
+    # Not an executor: Ctrl+C would wait for its thread, which may be waiting on a pipe.
+    Thread(target=fill, name="decoder", daemon=True).start()
+    while (item := ready.get()) is not None:
+        if isinstance(item, Exception):
+            raise item
+        yield item
