@@ -40,7 +40,7 @@ def check_profile(config: Config, name: str | None) -> None:
 
 def profile_for(config: Config, target: Target) -> str | None:
     for name, profile in config.profiles.items():
-        if target.application in map(str.lower, profile.applications):
+        if target.application in {application.lower() for application in profile.applications}:
             return name
     return TERMINAL if target.purpose == "terminal" else None
 

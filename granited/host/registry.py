@@ -14,7 +14,7 @@ from granited.host import profiles
 from granited.host.discovery import Source, discover
 from granited.host.link import Daemon
 from granited.host.plugin import Plugin
-from granited.host.stages import make_stages
+from granited.host.stages import make_stages, stages_here
 from granited.text.chain import Chain
 
 STATUS_SECONDS = 0.5
@@ -127,7 +127,7 @@ class Registry:
             plugin.call_here("on_load", settings=settings, host=plugin.link)
             # A dry run finds bad settings now, and spares the first dictation any slow set-up.
             dictation = Dictation(0, self.config.languages)
-            plugin.call_here("make_processors", dictation=dictation, settings=settings)
+            stages_here(plugin, dictation, settings)
 
         plugin.load(first_calls)
 

@@ -52,11 +52,14 @@ class GuardedStage:
 
 
 def make_stages(plugin: Plugin, dictation: Dictation, settings: Settings) -> list[GuardedStage]:
-    def run() -> list[GuardedStage]:
-        processors = plugin.call_here("make_processors", dictation=dictation, settings=settings)
-        return [GuardedStage(plugin, processor) for processor in processors or ()]
+    made = plugin.submit("make_processors", lambda: stages_here(plugin, dictation, settings))
+    return plugin.wait(made) or []
 
-    return plugin.wait(plugin.submit("make_processors", run)) or []
+
+def stages_here(plugin: Plugin, dictation: Dictation, settings: Settings) -> list[GuardedStage]:
+    """Only for code that runs on the plugin's thread."""
+    processors = plugin.call_here("make_processors", dictation=dictation, settings=settings)
+    return [GuardedStage(plugin, processor) for processor in processors or ()]
 
 
 def _run(processor: Processor, pieces: list[Piece]) -> list[Piece]:
