@@ -6,7 +6,10 @@ import socket
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
+
+if TYPE_CHECKING:
+    from Xlib.display import Display
 
 APP_ID = "org.granited.Dictation1"
 """The name of the .desktop file, by which portals and notification servers know granited."""
@@ -43,6 +46,12 @@ class Desktop:
                 else:
                     os.environ.pop(name, None)
         return desktop
+
+    def open_x11(self) -> "Display":
+        """A python-xlib connection to the X server, which on Wayland is Xwayland."""
+        from granited.xlib import Display
+
+        return Display(self.address if self.protocol == "x11" else None)
 
     @classmethod
     def _named_in(cls, environment: dict[str, str]) -> Self | None:

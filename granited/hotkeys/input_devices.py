@@ -96,7 +96,7 @@ class Devices:
             self._remove(path)
 
     def _add(self, path: Path) -> None:
-        device = evdev.InputDevice(str(path))
+        device = evdev.InputDevice(str(path), readonly=True)
         keys = set(device.capabilities(absinfo=False).get(evdev.ecodes.EV_KEY, ()))
         if keys.isdisjoint(self._names):
             device.close()

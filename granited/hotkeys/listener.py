@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import time
 from collections.abc import Callable
 
 from granited.desktop import Desktop
@@ -14,7 +15,8 @@ log = logging.getLogger(__name__)
 
 # systemd sends no signal when its environment gains a display, nor X11 when a key is given up.
 FIRST_RETRY_SECONDS = 0.25
-LAST_RETRY_SECONDS = 4
+DISPLAY_RETRY_SECONDS = 4
+LAST_RETRY_SECONDS = 30
 
 
 class NoDisplayError(HotkeyError):
@@ -87,9 +89,13 @@ class Hotkeys:
     async def _keep_running(self) -> None:
         pause = FIRST_RETRY_SECONDS
         while True:
+            began = time.monotonic()
             try:
                 await self._run_backend()
-                self.status, pause = "reconnecting", FIRST_RETRY_SECONDS
+                self._set_status("reconnecting")
+            except NoDisplayError as error:
+                self._set_status(error)
+                pause = min(pause, DISPLAY_RETRY_SECONDS)
             except HotkeyError as error:
                 self._set_status(error)
             except Exception as error:
@@ -99,6 +105,8 @@ class Hotkeys:
             finally:
                 # A backend that is gone will never report the release.
                 self._switch.release()
+            if time.monotonic() - began > LAST_RETRY_SECONDS:
+                pause = FIRST_RETRY_SECONDS
             await asyncio.sleep(pause)
             pause = min(2 * pause, LAST_RETRY_SECONDS)
 
@@ -106,10 +114,10 @@ class Hotkeys:
         """Return when the desktop has gone, or is worth asking again."""
         desktop = await asyncio.to_thread(Desktop.find)
         match choose_backend(self._settings, desktop), desktop:
-            case "x11", Desktop(address=display):
+            case "x11", Desktop() as desktop:
                 from granited.hotkeys import x11
 
-                await x11.listen(self._switch, display)
+                await x11.listen(self._switch, desktop)
             case "portal", _:
                 from granited.hotkeys import shortcuts_portal
 
@@ -118,10 +126,10 @@ class Hotkeys:
                 from granited.hotkeys import input_devices
 
                 await input_devices.listen(self._switch)
-            case "compositor", Desktop() as wayland:
-                name = snippets.compositor(wayland)
+            case "compositor", Desktop() as desktop:
+                name = snippets.compositor(desktop)
                 self._set_status(f"{name}'s own bindings, which `granited setup` prints")
-                await _until_closed(wayland.address)
+                await _until_closed(desktop.address)
             case _:
                 self._set_status("off")
                 await asyncio.Future()

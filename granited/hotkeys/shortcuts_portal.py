@@ -11,13 +11,13 @@ from granited.portal import Portal, PortalDeclinedError
 
 INTERFACE = "GlobalShortcuts"
 DICTATE, CANCEL = "dictate", "cancel"
-USE_EVDEV = 'set backend = "evdev" under [hotkey]'
 
 
 async def listen(switch: Switch) -> None:
     """Return when the portal has been replaced, or has closed the session."""
     if switch.chord.passive:
-        raise HotkeyError(f"the desktop cannot bind {switch.chord}", USE_EVDEV)
+        remedy = 'set backend = "evdev" under [hotkey]'
+        raise HotkeyError(f"the desktop cannot bind {switch.chord}", remedy)
     shortcuts = Shortcuts(switch)
     try:
         async with shortcuts.portal as portal:
@@ -31,7 +31,9 @@ async def listen(switch: Switch) -> None:
             # Nothing is tried again until then, since each try could show a dialog.
             await portal.gone.wait()
     except (OSError, EOFError, InvalidAddressError):
-        return
+        if not shortcuts.portal.gone.is_set():
+            remedy = "run granited inside the desktop session"
+            raise HotkeyError("no session bus to ask for a shortcut", remedy) from None
 
 
 async def _explain(error: DBusError) -> str | HotkeyError:
@@ -41,7 +43,8 @@ async def _explain(error: DBusError) -> str | HotkeyError:
         return HotkeyError("the desktop does not know granited yet", "granited setup")
     return HotkeyError(
         f"the desktop offers no global shortcuts ({error.type.rpartition('.')[2]})",
-        f"run `granited setup`, bind a key to `granited toggle`, or {USE_EVDEV}",
+        'run `granited setup`, or bind a key to `granited toggle` and set backend = "none"'
+        " under [hotkey]",
     )
 
 

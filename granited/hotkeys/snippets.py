@@ -4,13 +4,13 @@ import json
 import os
 import re
 import shlex
-from pathlib import Path
 
 from granited.desktop import Desktop
 from granited.hotkeys.chord import Chord
 from granited.hotkeys.settings import HotkeySettings
+from granited.setup.files import DATA
 
-FOLDER = Path(__file__).with_name("compositors")
+FOLDER = DATA / "contrib/compositors"
 # Each one's file, and the variable by which it is known.
 COMPOSITORS = {
     "sway": ("sway.conf", "SWAYSOCK"),

@@ -9,10 +9,10 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from Xlib import X
-from Xlib.display import Display
 from Xlib.error import ConnectionClosedError, DisplayError
 from Xlib.ext import xinput
 
+from granited.desktop import Desktop
 from granited.hotkeys import passive
 from granited.hotkeys.switch import HotkeyError, Switch
 from granited.hotkeys.x11_grab import Grab, chord_mask, is_set, modifier_mask
@@ -22,12 +22,11 @@ HOLD_CHECK_SECONDS = 0.1
 CLOSE_SECONDS = 2
 
 
-async def listen(switch: Switch, address: str) -> None:
+async def listen(switch: Switch, desktop: Desktop) -> None:
     """Return when the display has gone."""
     async with contextlib.AsyncExitStack() as stack:
-        keyboard = Keyboard(switch, address)
+        keyboard = Keyboard(switch, desktop)
         switch.on_listening = keyboard.wake
-        stack.callback(setattr, switch, "on_listening", None)
         ended = asyncio.wrap_future(keyboard.ended)
         try:
             await asyncio.wait([ended, keyboard.ready], return_when=asyncio.FIRST_COMPLETED)
@@ -35,9 +34,10 @@ async def listen(switch: Switch, address: str) -> None:
                 if switch.chord.passive:
                     await stack.enter_async_context(passive.watch(switch))
                 how = "watched on X11" if switch.chord.passive else "X11 grab"
-                switch.on_status(f"{switch.chord} ({how})")
+                switch.on_status(keyboard.cancel_problem or f"{switch.chord} ({how})")
             await asyncio.shield(ended)
         finally:
+            switch.on_listening = None
             keyboard.stop()
             await asyncio.wait([ended], timeout=CLOSE_SECONDS)
 
@@ -45,16 +45,17 @@ async def listen(switch: Switch, address: str) -> None:
 class Keyboard:
     """Talks to the server on a thread of its own, since any client can make the server wait."""
 
-    def __init__(self, switch: Switch, address: str) -> None:
+    def __init__(self, switch: Switch, desktop: Desktop) -> None:
         self._switch = switch
         self._loop = asyncio.get_running_loop()
         self._wake_reader, self._wake_writer = os.pipe2(os.O_CLOEXEC | os.O_NONBLOCK)
         self._stopped = False
         self._held: set[Grab] = set()
         self._raw_events = 0
+        self.cancel_problem: HotkeyError | None = None
         self.ready: asyncio.Future[None] = self._loop.create_future()
         self.ended: Future[None] = Future()
-        threading.Thread(target=self._run, args=[address], name="hotkey", daemon=True).start()
+        threading.Thread(target=self._run, args=[desktop], name="hotkey", daemon=True).start()
 
     def wake(self) -> None:
         with contextlib.suppress(BlockingIOError, BrokenPipeError):
@@ -64,29 +65,31 @@ class Keyboard:
         self._stopped = True
         os.close(self._wake_writer)
 
-    def _run(self, address: str) -> None:
+    def _run(self, desktop: Desktop) -> None:
         try:
             with contextlib.suppress(ConnectionClosedError), contextlib.ExitStack() as stack:
                 stack.callback(os.close, self._wake_reader)
-                self._connect(address, stack)
+                self._connect(desktop, stack)
                 self._tell(lambda: self.ready.set_result(None))
                 self._serve()
             self.ended.set_result(None)
         except Exception as error:
             self.ended.set_exception(error)
 
-    def _connect(self, address: str, stack: contextlib.ExitStack) -> None:
+    def _connect(self, desktop: Desktop, stack: contextlib.ExitStack) -> None:
         try:
-            self._display = display = Display(address)
+            self._display = display = desktop.open_x11()
         except DisplayError as error:
-            raise HotkeyError(str(error), "systemctl --user import-environment XAUTHORITY") from None
+            raise HotkeyError(
+                str(error), "systemctl --user import-environment XAUTHORITY"
+            ) from None
         stack.callback(display.close)
         stack.callback(display.sync)
         display.xinput_query_version()
         devices = display.xinput_query_device(xinput.AllDevices).devices
         if display.has_extension("XWAYLAND") or any("xwayland" in each.name for each in devices):
             raise HotkeyError(
-                f"{address} is Xwayland, where a hotkey would miss every Wayland window",
+                f"{desktop.address} is Xwayland, where a hotkey would miss every Wayland window",
                 "systemctl --user import-environment WAYLAND_DISPLAY XDG_CURRENT_DESKTOP",
             )
         chord, cancel = self._switch.chord, self._switch.cancel_chord
@@ -97,11 +100,10 @@ class Keyboard:
         self._key = None if chord.passive else Grab(display, chord)
         if self._key:
             stack.callback(self._key.close)
-            remedy = "choose another key under [hotkey]"
-            if not self._key.keycode:
-                raise HotkeyError(f"the keyboard layout has no {chord.key} key", remedy)
-            if not self._key.enter("idle"):
-                raise HotkeyError(f"another program has taken {chord}", f"free it, or {remedy}")
+            if problem := self._key.claim():
+                raise problem
+        # Dictation works without the cancel key, so that is told and no more.
+        self.cancel_problem = self._cancel.claim() if self._cancel else None
         self._update_grabs()
 
     def _serve(self) -> None:
@@ -111,7 +113,7 @@ class Keyboard:
             # A key that was just pressed may have come up before we asked for raw events.
             if not pressed and not self._display.pending_events():
                 timeout = HOLD_CHECK_SECONDS if self._held else None
-                select.select([self._display, self._wake_reader], [], [], timeout)
+                select.select([self._display.fileno(), self._wake_reader], [], [], timeout)
                 with contextlib.suppress(BlockingIOError):
                     os.read(self._wake_reader, 4096)
 

@@ -1,5 +1,6 @@
 """One chord, taken from the applications of an X display."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from Xlib import X
@@ -7,6 +8,7 @@ from Xlib.display import Display
 from Xlib.error import BadAccess, CatchError
 
 from granited.hotkeys.chord import MODIFIERS, Chord, keysyms
+from granited.hotkeys.switch import HotkeyError
 
 Phase = Literal["off", "idle", "typing", "held"]
 
@@ -26,18 +28,28 @@ class Grab:
     def __init__(self, display: Display, chord: Chord, ignored: int = 0) -> None:
         """`ignored` are modifier bits that, like the locks, may be set or not."""
         self._display = display
+        self._chord = chord
         self._root = display.screen().root
         self._keysym = keysyms()[chord.key]
         self.keycode = display.keysym_to_keycode(self._keysym)
         self.mask = chord_mask(display, chord)
         ignored |= X.LockMask | modifier_mask(display, "Num_Lock", "Scroll_Lock")
         self._masks = {self.mask | (bits & ignored) for bits in range(256)}
-        self.phase: Phase = "off"
+        self._phase: Phase = "off"
         self._muted = False
+
+    def claim(self) -> HotkeyError | None:
+        """Take the chord, or say why it cannot be had."""
+        remedy = "choose another key under [hotkey]"
+        if not self.keycode:
+            return HotkeyError(f"the keyboard layout has no {self._chord.key} key", remedy)
+        if not self.enter("idle"):
+            return HotkeyError(f"another program has taken {self._chord}", f"free it, or {remedy}")
+        return None
 
     def enter(self, phase: Phase) -> bool:
         """Return whether the chord is ours, which it is not if another program took it first."""
-        before, self.phase = self.phase, phase
+        before, self._phase = self._phase, phase
         if phase == before or not self.keycode:
             return True
         if before == "held" or phase == "off":
@@ -63,7 +75,7 @@ class Grab:
         """Move with the key to its place in a new layout. If that has none, stay."""
         places = [code for code, _ in self._display.keysym_to_keycodes(self._keysym)]
         if places and self.keycode not in places:
-            phase = self.phase
+            phase = self._phase
             self.close()
             self.keycode = places[0]
             self.enter(phase)
@@ -83,7 +95,7 @@ class Grab:
         # A press sends all keys to us until we let go. A synchronous grab queues them instead, so
         # no dictated letter is lost. It would freeze the keyboard under a suspended daemon, so
         # it is kept for when something may be typed.
-        mode = X.GrabModeAsync if self.phase == "idle" else X.GrabModeSync
+        mode = X.GrabModeAsync if self._phase == "idle" else X.GrabModeSync
         taken = CatchError(BadAccess)
         for mask in masks:
             self._root.grab_key(self.keycode, mask, False, X.GrabModeAsync, mode, onerror=taken)
@@ -91,5 +103,5 @@ class Grab:
         return taken.get_error() is None
 
 
-def is_set(bitmap: list[int], keycode: int) -> bool:
+def is_set(bitmap: Sequence[int], keycode: int) -> bool:
     return bool(bitmap[keycode // 8] & (1 << keycode % 8))
