@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from granited.model.words import Word, letters
 
-# How far two readings of one word can lie apart.
-_DRIFT_SECONDS = 0.5
-# In "five five five", pairing the right two words matters more than joining near the seam.
-_DRIFT_WEIGHT = 8
+# The model places words early near a window's end, and late near its start. So the second reading
+# of a word is usually this much later than the first, give or take the spread.
+_DRIFT_SECONDS = 0.2
+_DRIFT_SPREAD = 0.6
+_NEIGHBOURS = (-2, -1, 1, 2)
 
 
 def joined(readings: Iterable[tuple[float, list[Word]]]) -> Iterator[Word]:
@@ -21,16 +22,8 @@ def joined(readings: Iterable[tuple[float, list[Word]]]) -> Iterator[Word]:
 
 
 def _splice(left: list[Word], right: list[Word], seam: float) -> tuple[list[Word], list[Word]]:
-    """Times drift near a window's edge, so the readings meet at a word that both have."""
-    pairs = [
-        (_DRIFT_WEIGHT * drift + abs(ours.start - seam), i, j)
-        for i, ours in enumerate(left)
-        for j, theirs in enumerate(right)
-        if (drift := abs(ours.start - theirs.start)) < _DRIFT_SECONDS
-        and letters(ours.body) == letters(theirs.body)
-    ]
-    if pairs:
-        _, i, j = min(pairs)
+    if meeting := _meeting(left, right, seam):
+        i, j = meeting
         # Only the left reading knows whether the word begins a sentence, and only the right
         # whether it ends one.
         shared = replace(left[i], mark=right[j].mark, mark_confidence=right[j].mark_confidence)
@@ -41,6 +34,35 @@ def _splice(left: list[Word], right: list[Word], seam: float) -> tuple[list[Word
     if before and after and before[-1].mark == "." and after[0].body.islower():
         before[-1] = replace(before[-1], mark="")
     return before, after
+
+
+def _meeting(left: list[Word], right: list[Word], seam: float) -> tuple[int, int] | None:
+    """The place in each reading of one spoken word, best the first after the seam.
+
+    Neighbours tell one "the" from the next. Time tells one "five" from the next.
+    """
+    ours, theirs = ([letters(word.body) for word in words] for words in (left, right))
+
+    def surprise(i: int, j: int) -> float:
+        return abs(right[j].start - left[i].start - _DRIFT_SECONDS)
+
+    def fit(pair: tuple[int, int]) -> float:
+        i, j = pair
+        agreement = sum(
+            1 if ours[i + step] == theirs[j + step] else -1
+            for step in _NEIGHBOURS
+            if 0 <= i + step < len(ours) and 0 <= j + step < len(theirs)
+        )
+        distance = abs(right[j].start - seam - 2 * _DRIFT_SECONDS)
+        return min(agreement, 2) - 2 * surprise(i, j) - distance / 2
+
+    pairs = [
+        (i, j)
+        for i, word in enumerate(ours)
+        for j, other in enumerate(theirs)
+        if word == other and surprise(i, j) < _DRIFT_SPREAD
+    ]
+    return max(pairs, key=fit, default=None)
 
 
 def _after(earlier: Word, word: Word) -> Word:

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
 from queue import Queue
 from threading import Thread
 from typing import TypeVar
@@ -44,7 +43,7 @@ def transcribe_files(
     vocabulary: Vocabulary | None = None,
     progress: Callable[[AudioFile, float], object] = lambda *_: None,
 ) -> Iterator[tuple[Transcript, Iterator[Word]]]:
-    """Read each file's words before asking for the next. `progress` gets the seconds done."""
+    """A file's words last until the next file is asked for. `progress` gets the seconds done."""
     work = ((each, window) for each in map(Transcript, files) for window in windows(each.blocks()))
     asked: deque[tuple[Transcript, Window]] = deque()
 
@@ -53,14 +52,20 @@ def transcribe_files(
             asked.append((transcript, window))
             yield window.samples
 
-    def readings() -> Iterator[tuple[Transcript, float, list[Word]]]:
-        for words in model.transcribe(clips(), vocabulary):
+    def rest_of_file(words: list[Word]) -> Iterator[tuple[float, list[Word]]]:
+        while True:
             transcript, window = asked.popleft()
             progress(transcript.file, window.start + len(window.samples) / SAMPLE_RATE)
-            yield transcript, window.seam, _placed(words, window.start)
+            yield window.seam, _placed(words, window.start)
+            if window.last:
+                return
+            words = next(readings)
 
-    for transcript, own in groupby(readings(), lambda reading: reading[0]):
-        yield transcript, joined(reading[1:] for reading in own)
+    readings = model.transcribe(clips(), vocabulary)
+    for first in readings:
+        words = joined(rest_of_file(first))
+        yield asked[0][0], words
+        deque(words, maxlen=0)  # whatever the caller left unread
 
 
 def _placed(words: list[Word], start: float) -> list[Word]:

@@ -25,6 +25,7 @@ class Window:
     """In seconds from the start of the file."""
     seam: float
     """Where it takes over from the window before."""
+    last: bool = False
 
 
 def windows(blocks: Iterable[Samples]) -> Iterator[Window]:
@@ -38,7 +39,7 @@ def windows(blocks: Iterable[Samples]) -> Iterator[Window]:
             yield Window(held[: cut + _MARGIN], start / SAMPLE_RATE, seam / SAMPLE_RATE)
             held = held[cut - _MARGIN :]
             start, seam = start + cut - _MARGIN, start + cut
-    yield Window(held, start / SAMPLE_RATE, seam / SAMPLE_RATE)
+    yield Window(held, start / SAMPLE_RATE, seam / SAMPLE_RATE, last=True)
 
 
 def _quietest(samples: Samples) -> int:

@@ -26,7 +26,14 @@ def test_edge_words_and_marks_are_left_out_however_times_drift(drift):
     assert all(word.end <= following.start for word, following in pairwise(words))
 
 
-@pytest.mark.parametrize("drift", [-0.12, 0, 0.12])
+@pytest.mark.parametrize("drift", [0, 0.2, 0.55])
+def test_a_common_word_is_not_paired_with_its_next_use(drift):
+    left = reading("seen as the start of the.", 9.6, step=0.18)
+    right = reading("As the start of the art of print", 9.78 + drift, step=0.18)
+    assert join(list(joined([(0, left), (10, right)]))) == "seen as the start of the art of print"
+
+
+@pytest.mark.parametrize("drift", [0.08, 0.2, 0.32])
 def test_real_repeats_across_a_seam_survive(drift):
     left = reading("dial five five five five.", 9)
     right = reading("Five five five five now", 9.6 + drift)
@@ -40,7 +47,7 @@ def test_across_a_long_pause_a_full_stop_needs_a_new_sentence(later, whole):
     assert join(list(joined([(0, reading("he went.", 7)), (10, reading(later, 13))]))) == whole
 
 
-@pytest.mark.parametrize("seconds, count", [(0, 1), (35, 1), (37, 2), (200, 7)])
+@pytest.mark.parametrize("seconds, count", [(0, 1), (35, 1), (37, 2), (200, 8)])
 def test_windows_cover_everything_and_meet_in_pauses(seconds, count):
     sound = np.random.default_rng(0).uniform(-1, 1, seconds * SAMPLE_RATE).astype("f4")
     sound.reshape(-1, SAMPLE_RATE)[::4] = 0

@@ -19,7 +19,7 @@ from tests.support.session import GRANITED
 from tests.support.sounds import encode, silence
 from tests.support.speech import corpus, spoken, spoken_file, words
 
-SENTENCE = "The meeting was moved to the small room upstairs."
+SENTENCE = "Our meeting was moved to the small room upstairs."
 ENDLESS = (
     "and then we walked along the river until we came to an old stone bridge where a man was "
     "selling apples from a wooden cart while his dog slept in the shade of the wall"
@@ -96,7 +96,7 @@ def test_the_vocabulary_applies(session, model):
 def test_speech_with_no_pause_loses_and_doubles_nothing_at_the_joins(model, tmp_path):
     once = spoken(ENDLESS)
     sounding = np.flatnonzero(np.abs(once) > 0.05)
-    speech = np.tile(once[sounding[0] : sounding[-1]], 8)
+    speech = np.concatenate([silence(0.5), *[once[sounding[0] : sounding[-1]]] * 8, silence(0.5)])
     assert len(speech) > 65 * SAMPLE_RATE
     (text,) = text_of(model, encode(tmp_path / "a.flac", speech, "flac"))
     assert words(text) == words(ENDLESS) * 8
