@@ -1,0 +1,119 @@
+"""Commands within the text: punctuation, layout, capitals and "send"."""
+
+from dataclasses import replace
+
+from granited import Mark, Piece, Submit, Word
+from granited_plugins.commands.prose import follows_prose, is_determiner, precedes_prose
+from granited_plugins.commands.table import CommandTable
+from granited_plugins.language.guess import Guess
+from granited_plugins.language.rewriter import (
+    SENTENCE_ENDS,
+    STOPS,
+    Ahead,
+    Rewrite,
+    Rewriter,
+    is_stop,
+)
+from granited_plugins.language.rules import Command
+
+
+class SpokenCommands(Rewriter):
+    order = 40
+
+    def __init__(self, table: CommandTable, languages: tuple[str, ...]) -> None:
+        super().__init__()
+        self._table = table
+        self._languages = languages
+        self._guess = Guess()
+        self._recent: list[Command] = []
+        """The commands since the last word. They act on the next one."""
+
+    def notice(self, piece: Piece) -> None:
+        super().notice(piece)
+        self._guess = self._guess.after(piece)
+        if isinstance(piece, Word):
+            self._recent.clear()
+
+    def rewrite(self, first: Word | Mark, ahead: Ahead) -> Rewrite | None:
+        if is_stop(first) and self._recent and not _lets_follow(self._recent[-1], first):
+            return 1, []
+        start = ahead.after_stops()
+        stops = ahead.pieces[:start]
+        found = self._command(ahead, start)
+        if found is None:
+            return 1, [self._changed(first)]
+        end, command = found
+        if command.do == "literal":
+            quoted = self._table.all.find(ahead, begin := ahead.after_stops(end))
+            if quoted is None:
+                return 1, [self._changed(first)]
+            word, *rest = (replace(piece, exact=True) for piece in ahead.pieces[begin : quoted[0]])
+            word = replace(word, spaced=ahead.pieces[start].spaced)
+            return quoted[0], [*stops, self._changed(word), *rest]
+        kept: list[Piece] = [stop for stop in stops if _lets_precede(command, stop.text)]
+        if command.do == "send":
+            kept.append(Submit())
+        elif command.write:
+            spaced = command.attach in ("right", "neither") and not self._joins()
+            kept.append(Mark(command.write, spaced, exact=True))
+        self._recent.append(command)
+        return end, kept
+
+    def _command(self, ahead: Ahead, start: int) -> tuple[int, Command] | None:
+        found = self._table.inline.find(ahead, start) if self._may_begin(ahead, start) else None
+        if found is None or all(piece.exact for piece in ahead.pieces[start : found[0]]):
+            return None
+        end, meanings = found
+        for code, command in meanings.items():
+            if command.do == "literal" or self._is_meant(command, code, ahead, start, end):
+                return end, command
+        return None
+
+    def _may_begin(self, ahead: Ahead, start: int) -> bool:
+        """Spares "the new" the wait for "line"."""
+        before = self.behind.clause()[:1]
+        if start or not (before and is_determiner(before[0], self._guess.best(self._languages))):
+            return True
+        return self._table.is_literal(ahead.word(0))
+
+    def _is_meant(self, command: Command, code: str, ahead: Ahead, start: int, end: int) -> bool:
+        if command.do == "send":
+            alone = start > 0 or not isinstance(self.behind.last, Word)
+            return alone and ahead[ahead.after_stops(end)] is None
+        # French "point" is no command in an English sentence.
+        if command.modifiers and self._guess.lead(code, self._languages) < 0:
+            return False
+        if not start and follows_prose(command, code, self.behind):
+            return False
+        if not precedes_prose(command, code, ahead, end):
+            return True
+        return command.ends_sentence and self._table.inline.find(ahead, end) is not None
+
+    def _joins(self) -> bool:
+        written = [command for command in self._recent if command.do == "write"]
+        return bool(written) and written[-1].attach in ("right", "both")
+
+    def _changed(self, piece: Word | Mark) -> Word | Mark:
+        if self._joins():
+            piece = replace(piece, spaced=False)
+        for command in self._recent if isinstance(piece, Word) else ():
+            if command.do == "capital":
+                piece = replace(piece, text=piece.text[0].upper() + piece.text[1:], exact=True)
+            elif command.do == "upper":
+                piece = replace(piece, text=piece.text.upper(), exact=True)
+        return piece
+
+
+# The model punctuates around a command as around any aside. These say which of its marks stay.
+
+
+def _lets_precede(command: Command, stop: str) -> bool:
+    if command.attach == "right":
+        return True
+    starts_afresh = "\n" in command.write or command.do != "write"
+    return starts_afresh and stop in SENTENCE_ENDS
+
+
+def _lets_follow(command: Command, stop: Mark) -> bool:
+    closes = command.do == "write" and command.attach == "left" and command.write not in STOPS
+    return closes and stop.text in SENTENCE_ENDS

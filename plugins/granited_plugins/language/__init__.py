@@ -1,0 +1,1 @@
+"""What the built-in processors share: each language's words, and ways to match them in a stream."""
