@@ -1,9 +1,11 @@
 """A real X server with no screen, with or without IBus."""
 
+import contextlib
 import subprocess
 
 import pytest
 
+from granited.desktop import Desktop
 from tests.support.fields import Field
 from tests.support.session import wait_for
 
@@ -18,10 +20,11 @@ TOOLKITS = {
 class X11:
     """Starts Xvfb and puts DISPLAY in the session's environment."""
 
-    def __init__(self, session, size="800x600"):
+    def __init__(self, session, size="800x600", name=None):
         self.session = session
         self.server = session.spawn(
             "Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-noreset", "-nolisten", "tcp",
+            *([name] if name else []),
             stdout=subprocess.PIPE,
         )  # fmt: skip
         with self.server.stdout as output:
@@ -61,6 +64,11 @@ class X11:
 
     def set_layout(self, layout, variant=""):
         self.session.run("setxkbmap", "-layout", layout, "-variant", variant, check=True)
+
+    def keymap(self):
+        display = Desktop("x11", self.session.env["DISPLAY"]).open_x11()
+        with contextlib.closing(display):
+            return [list(row[:2]) for row in display.get_keyboard_mapping(8, 248)]
 
     def clipboard(self, kind="UTF8_STRING"):
         command = ("xclip", "-selection", "clipboard", "-o", "-t", kind)

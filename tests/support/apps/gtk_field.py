@@ -30,6 +30,8 @@ def on_key(keyval, modifiers):
 
 
 GLib.set_prgname("gtk-field")
+if version == "3":
+    Gdk.set_program_class("gtk-field")
 Gtk.init(*([[]] if version == "3" else []))
 window = Gtk.Window(title=title, default_width=500, default_height=120)
 if kind == "view":

@@ -1,0 +1,1 @@
+"""An IBus engine that is switched to for the length of a dictation."""

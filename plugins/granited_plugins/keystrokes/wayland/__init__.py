@@ -1,0 +1,1 @@
+"""Wayland: the input method, virtual keyboard, clipboard and focus of wlroots."""

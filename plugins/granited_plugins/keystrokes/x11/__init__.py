@@ -1,0 +1,1 @@
+"""X11: the focus, key events through XTEST, and the selections."""

@@ -1,0 +1,61 @@
+import contextlib
+
+import pytest
+
+from tests.support.gnome import Gnome
+from tests.support.keystrokes import Keystrokes
+from tests.support.session import Session, wait_for
+from tests.support.sway import Sway
+from tests.support.x11 import X11
+
+
+def _ibus(session):
+    desktop = X11(session)
+    desktop.start_ibus()
+    return desktop
+
+
+DESKTOPS = {"x11": X11, "ibus": _ibus, "sway": Sway, "gnome": Gnome}
+# Qt 6.4 does not speak text-input-v3, and on X11 GTK keeps its password fields from IBus.
+WITHOUT_INPUT_METHOD = {("sway", "qt"), ("gnome", "qt"), ("ibus", "password")}
+
+
+def _has_input_method(keys):
+    target = keys.dictate()
+    return target and target.shows_preedit
+
+
+@pytest.fixture(scope="package")
+def desktops():
+    """Each is started when a test first asks for it, and is then shared."""
+    with contextlib.ExitStack() as stack:
+        running = {}
+
+        def get(name):
+            if name not in running:
+                running[name] = DESKTOPS[name](stack.enter_context(Session()))
+            return running[name]
+
+        yield get
+
+
+@pytest.fixture
+def cleanup():
+    with contextlib.ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def scene(desktops, cleanup):
+    """`scene("sway", "gtk", route="keys")` gives the desktop, the loaded plugin and the field."""
+
+    def make(name, app="gtk", **settings):
+        desktop = desktops(name)
+        keys = cleanup.enter_context(Keystrokes(desktop.session, **settings))
+        field = desktop.open(app)
+        cleanup.callback(field.close)
+        if name != "x11" and (name, app) not in WITHOUT_INPUT_METHOD and not settings:
+            wait_for(lambda: _has_input_method(keys), what="the field to meet the input method")
+        return desktop, keys, field
+
+    return make
