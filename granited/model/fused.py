@@ -11,7 +11,7 @@ from onnx import TensorProto
 
 from granited.model.architecture import RATES, TOP_TOKENS
 from granited.model.frontend import add_stateless_front_end
-from granited.model.inputs import HIDDEN
+from granited.model.inputs import HIDDEN, SHAPE_NODES
 from granited.model.parameters import Affine, Parameters, Weights
 from granited.model.writer import MICROSOFT, GraphWriter, Value
 
@@ -26,7 +26,6 @@ class _Layout(NamedTuple):
     valid: Value
     mask: Value
     folded_shape: Value
-    flat_shape: Value
 
 
 class _Branch(NamedTuple):
@@ -86,15 +85,9 @@ class FusedConformer:
         positions = self.graph.input(f"positions_{rate}", np.int32, heads, width, width)
         valid = self.graph.input(f"valid_{rate}", np.float16, "batch", f"rows_{rate}", 1)
         width = op("Shape", positions, start=2)
-        mask = op("Mul", op("Sub", _half(1), valid), _half(HIDDEN))
-        channels = [heads * self.sizes.head_dim]
-        return _Layout(
-            positions=positions,
-            valid=valid,
-            mask=op("Reshape", mask, op("Concat", [-1, 1, 1], width, axis=0)),
-            folded_shape=op("Concat", [-1], width, [3 * channels[0]], axis=0),
-            flat_shape=op("Concat", op("Shape", valid, end=2), channels, axis=0),
-        )
+        folded_shape = op("Concat", [-1], width, [0], axis=0, name=SHAPE_NODES[rate])
+        mask = op("Reshape", op("Mul", op("Sub", _half(1), valid), _half(HIDDEN)), folded_shape)
+        return _Layout(positions, valid, op("Reshape", mask, [0, 1, 1, -1]), folded_shape)
 
     def block(self, x: Value, layer: int, rate: int, layout: _Layout) -> Value:
         normal = self.op("LayerNormalization", x, *self.lift)
@@ -131,8 +124,8 @@ class FusedConformer:
             scale=1.0,
             domain=MICROSOFT,
         )
-        output = parameters.affine(f"layers.{layer}.self_attn.o_proj")
-        return self.branch(op("Reshape", mixed, layout.flat_shape), output)
+        product, shift = self.branch(mixed, parameters.affine(f"layers.{layer}.self_attn.o_proj"))
+        return _Branch(op("Reshape", product, op("Shape", normal)), shift)
 
     def convolution(self, normal: Value, layer: int, rate: int, layout: _Layout) -> _Branch:
         op, affine, name = self.op, self.parameters.affine, f"layers.{layer}"

@@ -27,6 +27,8 @@ Feeds = dict[str, NDArray[Any]]
 MARGIN = 5 * HOP // 2
 """Samples before a window that its first features depend on."""
 HIDDEN = np.float32(-1e4)
+SHAPE_NODES = {rate: f"folded_shape_{rate}" for rate in RATES}
+"""The nodes of the float16 graph that work on shapes, and so belong on the CPU."""
 
 
 def row_count(samples: int, rate: int) -> int:

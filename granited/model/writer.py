@@ -39,7 +39,7 @@ class GraphWriter:
     def op_many(self, kind: str, count: int, *operands: Operand, **attributes: Any) -> list[Value]:
         """Add a node. Arrays and lists of integers among the operands become constants."""
         inputs = [each if isinstance(each, str) else self.constant(each) for each in operands]
-        name = f"{kind}_{len(self._graph.node)}"
+        name = attributes.pop("name", f"{kind}_{len(self._graph.node)}")
         outputs = [f"{name}_{index}" for index in range(count)]
         self._graph.node.append(helper.make_node(kind, inputs, outputs, name, **attributes))
         return outputs

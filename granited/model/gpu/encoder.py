@@ -1,0 +1,141 @@
+"""Runs the float16 graph on a GPU: live steps as recorded graphs, and files in batches."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from granited.audio.samples import Samples
+from granited.model.architecture import FRAME, TOP_TOKENS, Architecture
+from granited.model.encoder import MAX_WINDOW, Frames, Pace
+from granited.model.inputs import Feeds, fused_feeds, padded_frames, position_feeds, row_count
+
+_BUCKETS = (32, 64, MAX_WINDOW)
+# One batch is on the device while the next is prepared and the last is decoded.
+_BATCHES_AHEAD = 2
+
+
+@dataclass(frozen=True)
+class Session:
+    runtime: onnxruntime.InferenceSession
+    memory: str
+    """The runtime's name for the device's memory."""
+    batch_frames: int
+    """The most frames in one pass over several clips."""
+
+
+def session_options() -> onnxruntime.SessionOptions:
+    onnxruntime.set_default_logger_severity(4)
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    # No work is left for the CPU's threads, which would spin.
+    options.intra_op_num_threads = 1
+    # A pattern would be kept for each shape of batch.
+    options.enable_mem_pattern = False
+    return options
+
+
+def _run_options(recording: int) -> onnxruntime.RunOptions:
+    options = onnxruntime.RunOptions()
+    options.log_severity_level = 4
+    options.add_run_config_entry("gpu_graph_id", str(recording))
+    return options
+
+
+class _Bucket:
+    """Passes of one length. They use the same buffers, so the device can replay a recording."""
+
+    def __init__(self, session: Session, sizes: Architecture, frames: int) -> None:
+        self.frames = frames
+        self._runtime, self._options = session.runtime, _run_options(frames)
+        self._binding = session.runtime.io_binding()
+
+        def allocate(like: NDArray[Any]) -> onnxruntime.OrtValue:
+            create = session.runtime.create_ortvalue_from_shape_and_type
+            return create(like.shape, like.dtype.type, session.memory)
+
+        feeds = fused_feeds([np.zeros(FRAME, np.float32)], frames) | position_feeds(sizes, frames)
+        self._inputs = {name: allocate(values) for name, values in feeds.items()}
+        for name, buffer in self._inputs.items():
+            buffer.update_inplace(feeds[name])
+            self._binding.bind_ortvalue_input(name, buffer)
+        for name, kind in ("tokens", np.int64), ("scores", np.float32):
+            buffer = allocate(np.empty((1, frames, TOP_TOKENS), kind))
+            self._binding.bind_ortvalue_output(name, buffer)
+
+    def read(self, samples: Samples, lead: Samples | None) -> Frames:
+        for name, values in fused_feeds([samples], self.frames, lead).items():
+            self._inputs[name].update_inplace(values)
+        self._runtime.run_with_iobinding(self._binding, self._options)
+        tokens, scores = self._binding.copy_outputs_to_cpu()
+        return Frames(tokens[0], scores[0])[: row_count(len(samples), 1)]
+
+
+class GpuEncoder:
+    """It is its own `Reader`: every window is read afresh, so there is nothing to remember."""
+
+    pace = Pace(interval=1, window=125)
+
+    def __init__(self, session: Session, sizes: Architecture) -> None:
+        self._session, self._sizes = session, sizes
+        self._positions = position_feeds(sizes, sizes.context_size)
+        # All buffers come first. A later one could be given memory that a recording writes to.
+        self._buckets = [_Bucket(session, sizes, frames) for frames in _BUCKETS]
+        for bucket in reversed(self._buckets):
+            # The runtime records on a later run, and a device's first replay is slow.
+            for _ in range(3):
+                bucket.read(np.zeros(FRAME, np.float32), None)
+
+    def reader(self) -> "GpuEncoder":
+        return self
+
+    def read(self, samples: Samples, first_frame: int, lead: Samples | None) -> Frames:
+        samples = samples[: MAX_WINDOW * FRAME]
+        frames = padded_frames(len(samples))
+        return next(each for each in self._buckets if each.frames >= frames).read(samples, lead)
+
+    def interrupt(self) -> None:
+        """A recording cannot be stopped, and ends soon enough."""
+
+    def read_clips(self, clips: Iterable[Samples]) -> Iterator[Frames]:
+        with ThreadPoolExecutor(1, "gpu") as device:
+            running: deque[Future[list[Frames]]] = deque()
+            for batch in self._batches(clips):
+                running.append(device.submit(self._read_batch, batch, self._feeds(batch)))
+                while running and (running[0].done() or len(running) > _BATCHES_AHEAD):
+                    yield from running.popleft().result()
+            for future in running:
+                yield from future.result()
+
+    def _length(self, batch: list[Samples]) -> int:
+        """In frames, for whole attention blocks."""
+        frames, block = max(1, padded_frames(max(map(len, batch)))), self._sizes.context_size
+        return -(-frames // block) * block
+
+    def _batches(self, clips: Iterable[Samples]) -> Iterator[list[Samples]]:
+        batch: list[Samples] = []
+        for clip in clips:
+            larger = [*batch, clip]
+            if batch and len(larger) * self._length(larger) > self._session.batch_frames:
+                yield batch
+                larger = [clip]
+            batch = larger
+        if batch:
+            yield batch
+
+    def _feeds(self, batch: list[Samples]) -> Feeds:
+        # An empty clip cannot be mirrored. It has no frames either way.
+        clips = [clip if len(clip) else np.zeros(1, np.float32) for clip in batch]
+        return fused_feeds(clips, self._length(batch)) | self._positions
+
+    def _read_batch(self, batch: list[Samples], feeds: Feeds) -> list[Frames]:
+        tokens, scores = self._session.runtime.run(None, feeds, _run_options(recording=-1))
+        return [
+            Frames(tokens[row], scores[row])[: row_count(len(clip), 1)]
+            for row, clip in enumerate(batch)
+        ]
