@@ -1,5 +1,6 @@
 import contextlib
 import logging
+import os
 import resource
 import sys
 import threading
@@ -28,6 +29,8 @@ def serve(show: bool) -> None:
     from granited.config import load_config
     from granited.service.logs import start_logging
 
+    # numpy would start a thread for each core, and the daemon does no algebra.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # A core dump would put the pre-roll and the last dictation on disk.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     # The live view shows problems itself, and lines of log would tear it.
@@ -39,7 +42,7 @@ def serve(show: bool) -> None:
 
             if show:
                 view.enter_context(_live_view())
-            asyncio.run(server.serve(config, listener, needs_microphone=show))
+            asyncio.run(server.serve(config, listener, attended=show))
     except GranitedError as error:
         print_error(error)
         sys.exit(_EXIT_STATUSES.get(type(error), 1))

@@ -14,6 +14,7 @@ from granited.config import Config, load_config
 from granited.errors import ConfigError, GranitedError
 from granited.events import Event, StateChanged
 from granited.host.plugins import PluginHost
+from granited.host.registry import PluginStatus
 from granited.hotkeys.listener import Hotkeys
 from granited.service.logs import log_fault
 from granited.service.machine import Machine
@@ -45,6 +46,7 @@ class Daemon:
         self._systemd = systemd
         self._tasks = tasks
         self._controls: set[asyncio.Task[None]] = set()
+        self._survey: asyncio.Task[list[PluginStatus]] | None = None
         self._next_config = config
         self._waiting_reload: asyncio.Task[ConfigError | None] | None = None
 
@@ -80,7 +82,10 @@ class Daemon:
 
     async def status(self) -> dict[str, Any]:
         await asyncio.shield(self._plugin_load)
-        plugins = msgspec.to_builtins(await self._host.statuses())
+        # Callers share one survey, or each would take a thread for as long as a plugin is busy.
+        if self._survey is None or self._survey.done():
+            self._survey = asyncio.create_task(self._host.statuses())
+        plugins = msgspec.to_builtins(await asyncio.shield(self._survey))
         model = self.model.recognizer.status
         return {
             "model": self.model.settings.id,

@@ -25,25 +25,31 @@ class _ShutdownError(Exception):
     """Ends every task of the group."""
 
 
-async def serve(config: Config, listener: socket.socket, *, needs_microphone: bool) -> None:
-    """Until SIGTERM or SIGINT, or a GranitedError that the daemon cannot go on after."""
+async def serve(config: Config, listener: socket.socket, *, attended: bool) -> None:
+    """Until SIGTERM or SIGINT, or a GranitedError that the daemon cannot go on after.
+
+    An `attended` daemon is there to dictate now: it needs a microphone, and ends with its terminal.
+    """
     asyncio.get_running_loop().set_exception_handler(log_loop_fault)
     try:
         async with asyncio.TaskGroup() as tasks:
-            server = _Server(config, tasks)
+            server = _Server(config, tasks, attended)
             async with server.daemon.running():
-                if needs_microphone:
+                if attended:
                     await server.daemon.microphone.check()
                 await server.run(listener)
             raise _ShutdownError
     except* _ShutdownError:
         pass
     except* GranitedError as errors:
-        raise errors.exceptions[0] from None
+        first: BaseException = errors
+        while isinstance(first, BaseExceptionGroup):
+            first = first.exceptions[0]
+        raise first from None
 
 
 class _Server:
-    def __init__(self, config: Config, tasks: asyncio.TaskGroup) -> None:
+    def __init__(self, config: Config, tasks: asyncio.TaskGroup, attended: bool) -> None:
         self._tasks = tasks
         self._systemd = Systemd()
         self.daemon = Daemon(config, self._systemd, tasks)
@@ -52,7 +58,7 @@ class _Server:
         self._told_to_end = asyncio.Event()
         loop = asyncio.get_running_loop()
         loop.add_signal_handler(signal.SIGHUP, self.daemon.control, "reload")
-        for ending in (signal.SIGTERM, signal.SIGINT):
+        for ending in (signal.SIGTERM, signal.SIGINT, *([signal.SIGHUP] if attended else [])):
             loop.add_signal_handler(ending, self._told_to_end.set)
 
     async def run(self, listener: socket.socket) -> None:
@@ -74,7 +80,7 @@ class _Server:
         try:
             await self.daemon.microphone.check()
         except MicrophoneError as error:
-            self.daemon.events.report(str(error))
+            log.warning("%s", error)
 
     async def _serve_session_bus(self) -> None:
         if (bus := await buses.connect(BusType.SESSION)) is None:

@@ -1,0 +1,34 @@
+import contextlib
+import socket
+
+from tests.e2e import stress
+from tests.e2e.workplace import SHORT
+from tests.support.speech import words
+
+
+def test_a_dictation_goes_on_beside_clients_that_misbehave(place):
+    place.daemon.request("start")
+    player = place.say(SHORT, wait=False)
+    with contextlib.ExitStack() as stack:
+        for junk in (b"x" * 100_000, b"{\n" * 50_000, b'{"cmd": "status"}\n' * 5_000):
+            client = stack.enter_context(socket.socket(socket.AF_UNIX))
+            client.connect(str(place.daemon.socket))
+            with contextlib.suppress(ConnectionError):
+                client.sendall(junk)
+        player.wait()
+        assert words(place.daemon.request("stop")["text"]) == words(SHORT)
+
+
+def test_random_calls_reach_no_impossible_state_and_leave_nothing_behind(place):
+    player = stress.keep_talking(place, 120)
+    stress.call_at_random(place.daemon, clients=10, calls_each=10)
+    before = stress.footprint(place.daemon)
+    stress.dictate_often(place.daemon, 10)
+    stress.call_at_random(place.daemon, clients=10, calls_each=20)
+    place.end(player)
+
+    assert stress.check_events(place.daemon) > 10
+    after = stress.footprint(place.daemon)
+    assert after.megabytes < 1.05 * before.megabytes
+    assert after.threads <= before.threads
+    assert after.descriptors <= before.descriptors
