@@ -7,7 +7,7 @@ from pathlib import Path
 from granited.audio.alsa import Alsa
 from granited.audio.sources import Source, choose
 from granited.audio.system import SoundSystem, Stream
-from granited.audio.tap import Tap
+from granited.audio.tap import PRE_ROLL_SECONDS, STALL_SECONDS, Tap
 from granited.errors import MicrophoneError
 
 
@@ -45,8 +45,13 @@ class Line:
     def open(self, source: Source, listening: bool) -> Tap:
         """Open a source that `find` gave, unless it is open and well."""
         assert self._system
-        if not (self.stream and self.stream.tap.alive and self.stream.source.name == source.name):
+        # Opening anew is quicker than finding out, with the user speaking, that a stream is dead.
+        patience = PRE_ROLL_SECONDS if listening else STALL_SECONDS
+        if self.stream and not (
+            self.stream.source.name == source.name and self.stream.tap.wrote_within(patience)
+        ):
             self.release()
+        if not self.stream:
             self.stream = self._system.open(source, self._on_change)
         self.stream.set_listening(listening)
         return self.stream.tap

@@ -144,8 +144,9 @@ class PulseStream:
             self._stream = lib.pa_stream_new(server.context, b"Dictation", spec, NULL)
             lib.pa_stream_set_state_callback(self._stream, self._state_cb, NULL)
             lib.pa_stream_set_read_callback(self._stream, self._read_cb, NULL)
-            lib.pa_stream_connect_record(self._stream, source.name.encode(), self._blocks(), flags)
-        if not (self._settled.wait(STALL_SECONDS) and tap.alive):
+            name = source.name.encode()
+            refused = lib.pa_stream_connect_record(self._stream, name, self._blocks(), flags)
+        if refused or not (self._settled.wait(STALL_SECONDS) and tap.alive):
             self.close()
             raise MicrophoneError(f"the microphone {source.name} does not open")
 

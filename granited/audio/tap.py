@@ -35,7 +35,10 @@ class Tap:
 
     @property
     def alive(self) -> bool:
-        return not self._ended and _now() - self._written_at < STALL_SECONDS
+        return self.wrote_within(STALL_SECONDS)
+
+    def wrote_within(self, seconds: float) -> bool:
+        return not self._ended and _now() - self._written_at < seconds
 
     def write(self, block: bytes) -> None:
         # After a sleep or a stall, what is held or still queued is from long ago.

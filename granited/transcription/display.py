@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
@@ -40,7 +41,7 @@ class Display(Progress):
             self.remove_task(self._task)
             self._task = self.add_task("", total=file.seconds)
         position = f"{seconds // 60:.0f}:{int(seconds % 60):02}"
-        about = f"{printable(file.name[-30:])} {position}"
+        about = f"{printable(Path(file.name).name[:30])} {position}"
         self.update(self._task, description=about, completed=seconds)
 
     def write(self, pieces: Iterable[str]) -> None:

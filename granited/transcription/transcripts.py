@@ -55,7 +55,8 @@ def transcribe_files(
     def rest_of_file(words: list[Word]) -> Iterator[tuple[float, list[Word]]]:
         while True:
             transcript, window = asked.popleft()
-            progress(transcript.file, window.start + len(window.samples) / SAMPLE_RATE)
+            if transcript.has_sound:
+                progress(transcript.file, window.start + len(window.samples) / SAMPLE_RATE)
             yield window.seam, _placed(words, window.start)
             if window.last:
                 return

@@ -15,9 +15,11 @@ from granited.audio.probe import measure_level
 from granited.audio.samples import SAMPLE_RATE
 from granited.audio.settings import MicrophoneSettings
 from granited.errors import MicrophoneError
+from granited.model.words import join
 from tests.support.pipewire import PipeWire, PulseAudio
 from tests.support.session import wait_for
 from tests.support.sounds import pitch, silence, sounding_seconds, tone
+from tests.support.speech import spoken, words
 
 no_pulseaudio = pytest.mark.skipif(not shutil.which("pulseaudio"), reason="needs pulseaudio")
 on_both_servers = pytest.mark.parametrize(
@@ -48,14 +50,13 @@ async def until_open(server, *names):
 
 async def hear(microphone, server, sound, into="mic"):
     """One dictation, which ends once the sound has come and gone."""
-    blocks = []
+    so_far = silence(0)
     async with microphone.listen() as heard:
         server.play(sound, into, wait=False)
         async for block in heard:
-            blocks.append(block)
-            if sounding_seconds(np.concatenate(blocks)) and not sounding_seconds(block):
-                break
-    return np.concatenate(blocks)
+            so_far = np.append(so_far, block)
+            if sounding_seconds(so_far) and not sounding_seconds(so_far[-SAMPLE_RATE // 5 :]):
+                return so_far
 
 
 async def pre_roll(microphone):
@@ -74,9 +75,9 @@ async def test_sound_from_before_the_start_is_whole_and_comes_once(server):
         again = await pre_roll(microphone)
     assert 0.15 < sounding_seconds(first) <= len(first) / SAMPLE_RATE < 0.7
     # A sample lost or doubled at the join would break the sine's recurrence.
-    join = np.concatenate([first[-100:], live[0][:100]])
+    seam = np.concatenate([first[-100:], live[0][:100]])
     step = 2 * np.cos(2 * np.pi * 440 / SAMPLE_RATE)
-    assert np.abs(join[2:] - step * join[1:-1] + join[:-2]).max() < 0.01
+    assert np.abs(seam[2:] - step * seam[1:-1] + seam[:-2]).max() < 0.01
     assert len(again) < len(first)
     assert max(map(len, live[-3:])) <= 0.032 * SAMPLE_RATE
 
@@ -157,6 +158,15 @@ async def test_it_is_warm_again_after_the_server_is_killed_in_mid_dictation(serv
         assert pitch(await hear(microphone, server, tone(0.3))) == 440
 
 
+async def test_a_stream_that_stopped_without_notice_is_replaced_at_the_start(server):
+    async with running() as microphone:
+        await until_open(server, "mic")
+        unlink = ("pw-link", "--disconnect", "mic:capture_MONO", "granited:input_MONO")
+        wait_for(lambda: server.session.run(*unlink).returncode == 0)
+        await asyncio.sleep(2 * tap.PRE_ROLL_SECONDS)
+        assert pitch(await hear(microphone, server, tone(0.3))) == 440
+
+
 async def test_a_server_that_hangs_ends_the_dictation(server, monkeypatch):
     async with running() as microphone:
         with pytest.raises(MicrophoneError, match="stopped"):
@@ -220,11 +230,18 @@ async def test_it_can_linger_after_a_dictation(server):
         assert asyncio.get_running_loop().time() - ended >= 0.99
 
 
-async def test_leading_zeros_are_no_fault(server):
-    server.plug("headset", rate=8000)
-    async with running() as microphone:
-        sound = await hear(microphone, server, np.append(silence(1.5), tone(0.3)), "headset")
-    assert pitch(sound) == 440
+@pytest.mark.parametrize("zeros, rate, channels", [(1.5, 8000, "mono"), (0.3, 96000, "left,right")])
+async def test_a_headsets_zeros_and_narrow_band_change_no_word(
+    server, model, zeros, rate, channels
+):
+    said = "Please close the door behind you."
+    sound = np.concatenate([silence(zeros), spoken(said), silence(0.3)])
+    server.plug("headset", rate, channels)
+    async with running(mode="on-demand") as microphone, microphone.listen() as heard:
+        await asyncio.to_thread(server.play, sound, "headset")
+        heard.finish()
+        (found,) = model.transcribe([np.concatenate([block async for block in heard])])
+    assert words(join(found)) == words(said)
 
 
 async def test_lasting_zeros_warn_once(server, monkeypatch):
