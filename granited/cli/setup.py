@@ -30,15 +30,17 @@ def setup(remove: bool, shortcut: bool | None) -> None:
         for line in install.remove():
             click.echo(line)
         gnome.remove_shortcut()
-        click.echo(f"Kept your settings, any history, and the model in {paths.cache_dir()}")
+        click.echo(f"Left in place: settings you changed, any history, and {paths.cache_dir()}")
         return
     config = load_config()
     program = Path(sys.argv[0]).absolute()
     contents = files.render(program)
     _prepare_model(config.model)
+    # Before the daemon starts, since that is when it looks for the GNOME shortcut.
+    advice = _arrange_hotkey(shlex.quote(str(program)), config.hotkey, shortcut)
     for line in install.install(contents):
         click.echo(line)
-    _offer_hotkey(shlex.quote(str(program)), config.hotkey, shortcut)
+    click.echo(advice)
 
 
 def _prepare_model(settings: "ModelSettings") -> None:
@@ -54,19 +56,21 @@ def _prepare_model(settings: "ModelSettings") -> None:
     click.echo(f"The model is ready in {prepare(settings, progress=show)}")
 
 
-def _offer_hotkey(command: str, settings: "HotkeySettings", shortcut: bool | None) -> None:
+def _arrange_hotkey(command: str, settings: "HotkeySettings", shortcut: bool | None) -> str:
+    """Returns what the user has to know about it."""
     from granited.hotkeys import gnome
     from granited.hotkeys.snippets import snippet
 
+    if settings.backend == "none":
+        return f"The hotkey is off. To dictate: {command} toggle"
     if bindings := snippet(command, settings):
-        click.echo(f"\nYour compositor has to bind the key:\n\n{bindings}")
-    elif settings.backend == "auto" and gnome.shortcut_needed():
-        if shortcut is None and sys.stdin.isatty():
-            shortcut = click.confirm(f"Add a GNOME shortcut, {settings.key}, that toggles?", True)
-        if shortcut:
-            gnome.add_shortcut(command, settings)
-            click.echo(f"Press {settings.key} to start dictating, and again to stop.")
-        else:
-            click.echo("This GNOME needs a custom shortcut. To add it: granited setup --shortcut")
-    elif settings.backend != "none":
-        click.echo(f"Hold {settings.key} and speak. If nothing appears: granited doctor")
+        return f"\nKey bindings for your desktop:\n\n{bindings}"
+    if settings.backend != "auto" or not gnome.shortcut_needed():
+        return f"Hold {settings.key} and speak. If nothing appears: granited doctor"
+    if shortcut is None:
+        question = f"Add a GNOME shortcut, {settings.key}, that starts and stops dictation?"
+        shortcut = gnome.has_shortcut() or (sys.stdin.isatty() and click.confirm(question, True))
+    if not shortcut:
+        return "This GNOME needs a custom shortcut. To add it: granited setup --shortcut"
+    gnome.add_shortcut(command, settings)
+    return f"Press {settings.key} to start dictating, and again to stop."

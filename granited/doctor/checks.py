@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from granited.client import Client
 from granited.config import Config, load_config
 from granited.desktop import Desktop
 from granited.dictation import Status
+from granited.doctor.report import JOURNAL
 from granited.errors import ConfigError, GranitedError, RefusedError
 from granited.host.offline import try_plugins
 from granited.host.registry import PluginStatus
@@ -24,7 +26,6 @@ from granited.model.cache import is_built
 from granited.setup import files, manager
 
 Reply = dict[str, Any]
-JOURNAL = "journalctl --user -u granited -n 20"
 
 
 def examine() -> Iterator[tuple[str, Status]]:
@@ -38,7 +39,7 @@ def examine() -> Iterator[tuple[str, Status]]:
         config = load_config()
         plugins = plugins or try_plugins(config)
     except ConfigError as error:
-        config_status = _failure(error, f"${{EDITOR:-nano}} {paths.config_file()}")
+        config_status = _failure(error, _edit_config())
 
     yield "config", config_status
     yield "units", _units()
@@ -54,6 +55,16 @@ def examine() -> Iterator[tuple[str, Status]]:
 
 def _failure(problem: object, remedy: str) -> Status:
     return Status(str(problem), ok=False, remedy=remedy)
+
+
+def _edit_config() -> str:
+    return f"${{EDITOR:-nano}} {_for_shell(paths.config_file())}"
+
+
+def _for_shell(path: Path) -> str:
+    if path.is_relative_to(Path.home()):
+        return f"~/{shlex.quote(str(path.relative_to(Path.home())))}"
+    return shlex.quote(str(path))
 
 
 def _units() -> Status:
@@ -91,7 +102,7 @@ def _model(config: Config, reply: Reply | None) -> Status:
 
 def _provider(config: Config, reply: Reply | None) -> Status:
     if reply and reply["provider"]:
-        return Status(": ".join(filter(None, (reply["provider"], reply["detail"]))))
+        return _provider_in_use(config, reply["provider"], reply["detail"])
     if reply:
         return Status(f"none while the model is {reply['phase']}")
     if not is_built(config.model):
@@ -103,14 +114,19 @@ async def _try_provider(config: Config) -> Status:
     recognizer = Recognizer(config.model, lambda status: None, lambda message: None)
     try:
         await recognizer.load()
-        status = recognizer.status
-        return Status(": ".join(filter(None, (status.provider, status.detail))))
+        return _provider_in_use(config, recognizer.status.provider, recognizer.status.detail)
     except GranitedError as error:
-        if config.model.device in ("auto", "cpu"):
-            return _failure(error, f"rm -r {paths.cache_dir() / 'models'} && granited setup")
-        return _failure(error, f'set device = "auto" under [model] in {paths.config_file()}')
+        models = _for_shell(paths.cache_dir() / "models")
+        return _failure(error, f"rm -r {models} && granited setup")
     finally:
         await recognizer.close()
+
+
+def _provider_in_use(config: Config, provider: str | None, why: str) -> Status:
+    detail = ": ".join(filter(None, (provider, why)))
+    if config.model.device in ("auto", provider):
+        return Status(detail)
+    return _failure(detail, f'{_edit_config()}  # set device = "auto" under [model]')
 
 
 def _microphone(config: Config) -> Status:

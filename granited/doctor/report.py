@@ -10,6 +10,7 @@ from granited.cli.terminal import printable
 from granited.desktop import Desktop
 from granited.dictation import Status
 
+JOURNAL = "journalctl --user -u granited -n 20"
 _HARDWARE_ADDRESS = re.compile(r"(?:[0-9a-f]{2}[:_]){5}[0-9a-f]{2}", re.IGNORECASE)
 _USB_DEVICE = re.compile(r"(?<=\.usb-)[^\s,;'\"]+")
 
@@ -26,7 +27,7 @@ def heading() -> str:
 def describe(name: str, status: Status) -> str:
     text = f"{'ok' if status.ok else 'FAIL':4}  {name:12}  {status.detail}"
     if not status.ok:
-        text += f"\n{'':18}  mend: {status.remedy or 'journalctl --user -u granited -n 20'}"
+        text += f"\n{'':18}  mend: {status.remedy or JOURNAL}"
     return printable(_anonymous(text))
 
 

@@ -15,7 +15,7 @@ SKELETON = {
     "etc/group": "root:x:0:\nmessagebus:x:100:\n",
     "etc/pam.d/systemd-user": "account required pam_permit.so\nsession required pam_permit.so\n",
     "etc/systemd/system/user@.service.d/runtime.conf": (
-        "[Service]\nEnvironment=XDG_RUNTIME_DIR=/run/user/%i\n"
+        "[Service]\nEnvironment=XDG_RUNTIME_DIR=/run/user/%i\nTimeoutStopSec=1\n"
     ),
     "etc/systemd/system/test.service": """
 [Unit]
@@ -27,6 +27,8 @@ FailureAction=exit
 Type=oneshot
 Environment=HOME=/root XDG_RUNTIME_DIR=/run/user/0 XDG_CACHE_HOME=/cache LANG=C.UTF-8
 ExecStart=/bin/sh -eu /test.sh
+TimeoutStartSec=150
+TimeoutStopSec=1
 StandardOutput=file:/output
 """,
 }

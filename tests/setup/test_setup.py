@@ -89,6 +89,7 @@ def ran(session, monkeypatch):
 
 
 def test_the_bus_starts_a_program_in_an_awkward_folder(session, ran):
+    session.env["XDG_DATA_HOME"] = str(session.home / ".local/share")  # the bus ignores HOME
     session.start_bus()
     session.run("busctl", "--user", "call", APP_ID, "/", "org.freedesktop.DBus.Peer", "Ping")
     assert ran() == "serve\n"

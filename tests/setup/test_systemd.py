@@ -9,7 +9,7 @@ from tests.setup.container import can_boot, run_in_container
 from tests.support.session import GRANITED
 from tests.support.speech import spoken_file, words
 
-SENTENCE = "The weather is nice today."
+SENTENCE = "Please bring the blue folder to the meeting."
 
 
 @pytest.mark.skipif(not can_boot(), reason="needs root and systemd-nspawn")
@@ -36,8 +36,8 @@ def test_the_installed_units_dictate_under_a_real_user_manager(session):
         "survives_reloads": "yes",
         "after_crash": "active",
         "stop_result": "success",
-        "by_socket": '"ok": true',
-        "by_dbus": 's "idle"',
+        "by_socket": "idle",
+        "by_dbus": "active",
         "with_desktop": "active",
         "without_desktop": "inactive",
         "after_remove": "not-found",

@@ -1,7 +1,8 @@
 # Runs inside the container. Each `say` is one fact that test_systemd.py checks.
-say() { echo "$1=$2"; }
+say() { echo "$1=$2"; date +%T; }
 unit() { systemctl --user show --value --property="$1" granited.service; }
 wait_until() { until eval "$1"; do sleep 0.1; done; }
+is_active() { [ "$(unit ActiveState)" = active ]; }
 trap 'journalctl --no-pager -n 40' EXIT
 
 folder='/opt/100% of $my apps'
@@ -39,15 +40,19 @@ say after_crash "$(unit ActiveState)"
 
 systemctl --user stop granited
 say stop_result "$(unit Result)"
-say by_socket "$(granited status --json | grep -o '"ok": true')"
+granited status
+wait_until is_active
+say by_socket "$(granited status | sed -n 's/^state *//p')"
 
 systemctl --user stop granited
-say by_dbus "$(busctl --user get-property org.granited.Dictation1 /org/granited/Dictation1 \
-    org.granited.Dictation1 State)"
+busctl --user get-property org.granited.Dictation1 /org/granited/Dictation1 \
+    org.granited.Dictation1 State
+wait_until is_active
+say by_dbus "$(unit ActiveState)"
 
 systemctl --user stop granited
 systemctl --user start desktop.target
-wait_until '[ "$(unit ActiveState)" = active ]'
+wait_until is_active
 say with_desktop "$(unit ActiveState)"
 systemctl --user stop desktop.target
 wait_until '[ "$(unit ActiveState)" = inactive ]'
