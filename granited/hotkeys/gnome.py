@@ -37,7 +37,8 @@ def add_shortcut(command: str, settings: HotkeySettings) -> None:
     if settings.chord.passive:
         raise GranitedError(f"GNOME cannot bind {settings.chord}: choose another key")
     parts = settings.chord.spell(ctrl="<Control>", alt="<Alt>", shift="<Shift>", super="<Super>")
-    values = {"name": "Dictate", "command": f"{command} toggle", "binding": "".join(parts)}
+    # GNOME runs it again at each auto-repeat. Unlike `toggle`, a run of `press` counts once.
+    values = {"name": "Dictate", "command": f"{command} press", "binding": "".join(parts)}
     for key, value in values.items():
         _run("gsettings", "set", SHORTCUT, key, repr(value))
     _set_shortcuts([*(path for path in _shortcuts() if path != PATH), PATH])

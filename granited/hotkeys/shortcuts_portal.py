@@ -43,7 +43,7 @@ async def _explain(error: DBusError) -> str | HotkeyError:
         return HotkeyError("the desktop does not know granited yet", "granited setup")
     return HotkeyError(
         f"the desktop offers no global shortcuts ({error.type.rpartition('.')[2]})",
-        'run `granited setup`, or bind a key to `granited toggle` and set backend = "none"'
+        'run `granited setup`, or bind a key to `granited press` and set backend = "none"'
         " under [hotkey]",
     )
 

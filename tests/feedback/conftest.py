@@ -1,9 +1,9 @@
 import contextlib
 
 import pytest
+from granited_plugins import feedback
 
 import granited
-from granited_plugins import feedback
 
 
 class Host:

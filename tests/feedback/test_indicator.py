@@ -5,10 +5,10 @@ import signal
 
 import numpy as np
 import pytest
-
-import granited
 from granited_plugins import feedback
 from granited_plugins.feedback.tray import LOOKS, WATCHER
+
+import granited
 from tests.support.session import wait_for
 
 ITEM = ("/StatusNotifierItem", "org.kde.StatusNotifierItem")

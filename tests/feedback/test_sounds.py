@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
+from granited_plugins.feedback import sounds
 
 import granited
 from granited.audio.files import read_samples
 from granited.audio.samples import SAMPLE_RATE
 from granited.streaming.replay import replay
-from granited_plugins.feedback import sounds
 from tests.support.session import wait_for
 from tests.support.speech import spoken, words
 

@@ -160,7 +160,7 @@ async def test_the_real_portal_passes_the_shortcut_on(session, serve, listen):
     await listener.expect("press", "release")
 
 
-async def test_a_real_portal_without_shortcuts_points_to_a_toggle(session, serve, listen):
+async def test_a_real_portal_without_shortcuts_points_to_a_binding(session, serve, listen):
     await start_real_portal(session, "org.freedesktop.impl.portal.Email")
     listener = await listen("the desktop offers no global shortcuts", backend="portal")
-    assert "granited toggle" in listener.hotkeys.remedy
+    assert "granited press" in listener.hotkeys.remedy

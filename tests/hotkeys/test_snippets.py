@@ -11,6 +11,7 @@ from granited.errors import GranitedError
 from granited.hotkeys import gnome, snippets
 from granited.hotkeys.chord import Chord
 from granited.hotkeys.settings import HotkeySettings
+from granited.testing import dictate
 from tests.support.session import wait_for
 from tests.support.sway import Sway
 
@@ -43,13 +44,17 @@ class Recorder:
         ("super+d", ["-M", "logo", "-P", "d"], ["-m", "logo", "-p", "d"]),
     ],
 )
-def test_sway_keeps_the_release_when_text_is_typed_during_a_hold(session, key, down, up):
+def test_sway_keeps_the_release_when_text_is_typed_during_a_hold(
+    session, monkeypatch, key, down, up
+):
     granited = Recorder(session)
     field = Sway(session, granited.bindings("sway", key)).open()
     # The "-" holds the key for as long as standard input stays open.
     keyboard = session.spawn("wtype", *down, "-", *up, stdin=subprocess.PIPE)
     granited.expect("press")
-    session.run("wtype", "Typed, While Held", check=True)
+    session.enter_here(monkeypatch)
+    config = '[plugins.keystrokes]\nroute = "keys"'
+    assert dictate("Typed, While Held", plugins=["keystrokes"], config=config).errors == []
     field.expect("Typed, While Held")
     time.sleep(0.8)  # Auto-repeat would begin after 0.6 s.
     granited.expect("press")
@@ -107,7 +112,7 @@ def test_the_gnome_shortcut_comes_and_goes_beside_the_users_own(session, monkeyp
         gnome.add_shortcut("'/my bin/granited'", HotkeySettings("ctrl+alt+d"))
     assert gsettings("get", gnome.MEDIA_KEYS, "custom-keybindings") == str(["/mine/", gnome.PATH])
     assert gsettings("get", gnome.SHORTCUT, "binding") == "'<Control><Alt>d'"
-    assert gsettings("get", gnome.SHORTCUT, "command") == "\"'/my bin/granited' toggle\""
+    assert gsettings("get", gnome.SHORTCUT, "command") == "\"'/my bin/granited' press\""
     gnome.remove_shortcut()
     assert gsettings("get", gnome.MEDIA_KEYS, "custom-keybindings") == "['/mine/']"
     assert gsettings("get", gnome.SHORTCUT, "binding") == "''"
