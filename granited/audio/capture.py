@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable, Iterable
 
 import numpy as np
 
-from granited.audio.samples import SAMPLE_RATE, Samples
+from granited.audio.samples import SAMPLE_RATE, Samples, mixed_down
 from granited.audio.tap import STALL_SECONDS, Tap
 from granited.errors import MicrophoneError
 
@@ -43,7 +43,7 @@ class Capture:
         raw, self._first = self._first, None
         while raw is not None:
             frames = np.frombuffer(raw, np.float32).reshape(-1, self._tap.channels)
-            for samples in convert(frames.mean(axis=1, dtype=np.float32)):
+            for samples in convert(mixed_down(frames)):
                 self._watch_for_zeros(samples)
                 yield samples
             raw = await self._next()

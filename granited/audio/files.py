@@ -5,8 +5,8 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
+from io import BufferedRandom, BufferedReader
 from pathlib import Path
-from typing import BinaryIO
 
 import av
 import numpy as np
@@ -19,6 +19,8 @@ STANDARD_INPUT = "-"
 # FFmpeg is handed an open file and no protocol, so neither a name nor a playlist can make it open
 # another file or the network.
 NO_PROTOCOLS = {"protocol_whitelist": "none"}
+# WAV is otherwise read 4 KB at a time, after a slow search for other codecs hidden in it.
+WAV_OPTIONS = {"max_size": "65536", "max_probe_packets": "1"}
 # Other formats only estimate their length, so it cannot show that a file was cut short.
 EXACT_LENGTH = ("flac", "mov")
 # Many good MP3 files have a tag or a broken frame at one end.
@@ -53,7 +55,7 @@ class AudioFile:
             raise self._error(str(error.strerror)) from None
 
     @contextlib.contextmanager
-    def _open(self) -> Iterator[BinaryIO]:
+    def _open(self) -> Iterator[BufferedReader | BufferedRandom]:
         piped = self._path == STANDARD_INPUT
         with open(sys.stdin.fileno() if piped else self._path, "rb", closefd=not piped) as file:
             if file.isatty():
@@ -69,8 +71,9 @@ class AudioFile:
                 whole.seek(0)
                 yield whole
 
-    def _decode(self, file: BinaryIO) -> Iterator[Samples]:
-        with av.open(file, "r", container_options=NO_PROTOCOLS, metadata_errors="ignore") as media:
+    def _decode(self, file: BufferedReader | BufferedRandom) -> Iterator[Samples]:
+        options = NO_PROTOCOLS | (WAV_OPTIONS if file.peek()[8:12] == b"WAVE" else {})
+        with av.open(file, "r", container_options=options, metadata_errors="ignore") as media:
             stream = media.streams.best("audio")
             if not isinstance(stream, av.AudioStream):
                 raise self._error("has no sound track")

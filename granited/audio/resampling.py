@@ -1,16 +1,16 @@
 """Sound of any rate and layout, turned into granited's own."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from itertools import groupby
 
 import av
 import numpy as np
 
-from granited.audio.samples import SAMPLE_RATE, Samples
+from granited.audio.samples import SAMPLE_RATE, Samples, mixed_down
 
 
 class Resampler:
-    """Follows one stream. Channels are averaged, so that an unknown layout needs no mixing rule."""
+    """Follows one stream."""
 
     def __init__(self, block_size: int | None = None) -> None:
         self._resampler = av.AudioResampler("flt", rate=SAMPLE_RATE, frame_size=block_size)
@@ -18,8 +18,9 @@ class Resampler:
     def feed(self, frame: av.AudioFrame | None) -> Iterator[Samples]:
         """None ends the stream."""
         for block in self._resampler.resample(frame):
-            channels = block.to_ndarray().reshape(block.samples, -1)
-            yield np.nan_to_num(channels.mean(axis=1, dtype=np.float32), posinf=0, neginf=0)
+            samples = mixed_down(block.to_ndarray().reshape(block.samples, -1))
+            finite = np.isfinite(samples)
+            yield samples if finite.all() else np.where(finite, samples, np.float32(0))
 
 
 def mono_frame(samples: Samples, rate: int) -> av.AudioFrame:
@@ -33,5 +34,13 @@ def resampled(frames: Iterable[av.AudioFrame]) -> Iterator[Samples]:
     # Joined files and broadcasts change format part-way, which one resampler cannot follow.
     for _, run in groupby(frames, lambda f: (f.sample_rate, f.format.name, f.layout.name)):
         resampler = Resampler(block_size=SAMPLE_RATE)
-        for frame in chain(run, [None]):
-            yield from resampler.feed(frame)
+        # A codec's frames are tiny, and the resampler's cost is mostly by the call.
+        held = av.AudioFifo()
+        for frame in run:
+            frame.pts = None
+            held.write(frame)
+            if held.samples >= frame.sample_rate:
+                yield from resampler.feed(held.read())
+        if held.samples:
+            yield from resampler.feed(held.read())
+        yield from resampler.feed(None)

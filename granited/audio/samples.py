@@ -1,7 +1,7 @@
 """The one audio format inside granited: mono float32 in [-1, 1], at 16 kHz."""
 
 import math
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,12 @@ from numpy.typing import NDArray
 SAMPLE_RATE = 16_000
 Samples: TypeAlias = NDArray[np.float32]
 SILENCE_DB = -100.0
+
+
+def mixed_down(frames: NDArray[Any]) -> Samples:
+    """The average of each row's channels, which needs no rule for their layout."""
+    first, *others = frames.T
+    return np.asarray(sum(others, first) / frames.shape[1], np.float32)
 
 
 def decibels(samples: Samples) -> float:

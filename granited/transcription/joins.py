@@ -1,5 +1,6 @@
 """One run of words from the readings of overlapping windows."""
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from granited.model.words import Word, letters
 # of a word is usually this much later than the first, give or take the spread.
 _DRIFT_SECONDS = 0.2
 _DRIFT_SPREAD = 0.6
+_REACH_SECONDS = 2
 _NEIGHBOURS = (-2, -1, 1, 2)
 
 
@@ -58,12 +60,21 @@ def _meeting(left: list[Word], right: list[Word], seam: float) -> tuple[int, int
 
     pairs = [
         (i, j)
-        for i, word in enumerate(ours)
-        for j, other in enumerate(theirs)
-        if word == other and surprise(i, j) < _DRIFT_SPREAD
+        for i in _near(left, seam)
+        for j in _near(right, seam)
+        if ours[i] == theirs[j] and surprise(i, j) < _DRIFT_SPREAD
     ]
     return max(pairs, key=fit, default=None)
 
 
+def _near(words: list[Word], seam: float) -> range:
+    first, end = (
+        bisect(words, seam + side * _REACH_SECONDS, key=lambda word: word.start) for side in (-1, 1)
+    )
+    return range(first, end)
+
+
 def _after(earlier: Word, word: Word) -> Word:
-    return replace(word, start=max(word.start, earlier.end), end=max(word.end, earlier.end))
+    if word.start >= earlier.end:
+        return word
+    return replace(word, start=earlier.end, end=max(word.end, earlier.end))

@@ -17,7 +17,8 @@ from granited.transcription.joins import joined
 from granited.transcription.windows import Window, windows
 
 T = TypeVar("T")
-_WINDOWS_AHEAD = 4
+# More than a GPU takes in one batch.
+_WINDOWS_AHEAD = 16
 
 
 @dataclass(eq=False)

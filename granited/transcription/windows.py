@@ -29,17 +29,19 @@ class Window:
 
 
 def windows(blocks: Iterable[Samples]) -> Iterator[Window]:
-    held: Samples = np.zeros(0, np.float32)
-    start = seam = 0
+    pieces: list[Samples] = [np.zeros(0, np.float32)]
+    start = seam = end = 0
     for block in blocks:
-        held = np.concatenate([held, block])
-        while len(held) > _LAST_WINDOW:
+        pieces.append(block)
+        end += len(block)
+        while end - start > _LAST_WINDOW:
+            held = np.concatenate(pieces)
             earliest = _WINDOW - _MARGIN - _SEARCH
             cut = earliest + _quietest(held[earliest : earliest + _SEARCH])
             yield Window(held[: cut + _MARGIN], start / SAMPLE_RATE, seam / SAMPLE_RATE)
-            held = held[cut - _MARGIN :]
+            pieces = [held[cut - _MARGIN :]]
             start, seam = start + cut - _MARGIN, start + cut
-    yield Window(held, start / SAMPLE_RATE, seam / SAMPLE_RATE, last=True)
+    yield Window(np.concatenate(pieces), start / SAMPLE_RATE, seam / SAMPLE_RATE, last=True)
 
 
 def _quietest(samples: Samples) -> int:

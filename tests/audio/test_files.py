@@ -136,3 +136,8 @@ def test_a_file_that_is_shorter_than_it_says_gives_its_sound_and_then_an_error(t
 def test_a_sound_track_that_starts_late_keeps_its_place(tmp_path):
     samples = read_samples(encode(tmp_path / "a.mkv", tone(1), "flac", video=True, start=3))
     assert np.flatnonzero(samples)[0] / SAMPLE_RATE == pytest.approx(3, abs=0.01)
+
+
+def test_samples_that_are_not_numbers_become_silence(tmp_path):
+    samples = read_samples(encode(tmp_path / "a.wav", np.float32([0.5, "nan", "inf"]), "pcm_f32le"))
+    assert samples.tolist() == [0.5, 0, 0]

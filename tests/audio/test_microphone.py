@@ -56,7 +56,8 @@ async def hear(microphone, server, sound, into="mic"):
         async for block in heard:
             so_far = np.append(so_far, block)
             if sounding_seconds(so_far) and not sounding_seconds(so_far[-SAMPLE_RATE // 5 :]):
-                return so_far
+                break
+    return so_far
 
 
 async def pre_roll(microphone):

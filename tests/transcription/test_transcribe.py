@@ -118,7 +118,7 @@ def test_memory_does_not_grow_with_the_length(tmp_path):
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    assert peak < 30e6
+    assert peak < 60e6
 
 
 def test_recordings_in_every_format_are_understood(model):
