@@ -86,15 +86,14 @@ def test_x11_layouts_give_exact_text_and_stay(scene, cleanup, name, layout):
 
 
 @pytest.mark.parametrize("layout", ["de", "fr", "ru"])
-def test_gnome_layouts_give_exact_text_and_stay(scene, cleanup, layout):
+def test_gnome_layouts_give_exact_text_and_stay(desktops, scene, cleanup, layout):
+    desktops("gnome").set_layout(layout)
+    cleanup.callback(desktops("gnome").set_layout, "us")
     desktop, keys, field = scene("gnome")
-    desktop.set_layout(layout)
-    cleanup.callback(desktop.set_layout, "us")
     keys.dictate(TEXT)
     field.expect(TEXT)
-    assert desktop.engine().startswith(f"xkb:{layout}:")
-    desktop.press("a")
-    field.expect(TEXT + {"de": "a", "fr": "q", "ru": "ф"}[layout])
+    desktop.press("a+y")
+    field.expect(TEXT + {"de": "az", "fr": "qy", "ru": "фн"}[layout])
 
 
 @pytest.mark.parametrize("desktop", ["x11", "sway"])

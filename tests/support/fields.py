@@ -54,6 +54,11 @@ class Field:
         _, found, report = whole_lines.rpartition(b"STATE ")
         return json.JSONDecoder().raw_decode(report.decode(errors="replace"))[0] if found else {}
 
+    def history(self):
+        """Every report so far. Not for Chromium, which logs more around them."""
+        lines = self.log.read_text().split("\n")[:-1]
+        return [json.loads(line[6:]) for line in lines if line.startswith("STATE ")]
+
     @property
     def text(self):
         return self.state["text"]

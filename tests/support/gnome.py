@@ -3,6 +3,7 @@
 import asyncio
 import re
 import threading
+import time
 
 from dbus_fast import Message
 from dbus_fast.aio import MessageBus
@@ -13,7 +14,7 @@ from tests.support.sway import WaylandDesktop
 from tests.support.x11 import TOOLKITS
 
 REMOTE = "org.gnome.Mutter.RemoteDesktop"
-KEYCODES = {"Tab": 15, "a": 30, "s": 31, "shift": 42, "alt": 56, "space": 57, "Left": 105}
+KEYCODES = {"Tab": 15, "y": 21, "a": 30, "s": 31, "shift": 42, "alt": 56, "space": 57}
 SETTINGS = """
 [org/gnome/desktop/interface]
 enable-animations=false
@@ -54,7 +55,7 @@ class Gnome(WaylandDesktop):
         wait_for(self.engine, what="IBus")
 
     def _plug_keyboard(self):
-        """Mutter's private remote desktop is the user's keyboard. It lasts as long as its caller."""
+        """Mutter's private remote desktop is the user's keyboard, while its caller lasts."""
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
         self.session.callback(self._loop.call_soon_threadsafe, self._loop.stop)
@@ -72,10 +73,18 @@ class Gnome(WaylandDesktop):
         return asyncio.run_coroutine_threadsafe(self._bus.call(message), self._loop).result(30).body
 
     def press(self, chord):
-        """The user presses a key, such as Left or alt+s."""
+        """The user presses a key, named as on a US keyboard, such as alt+s."""
         codes = [KEYCODES[key] for key in chord.split("+")]
         for code, down in [(code, True) for code in codes] + [(code, False) for code in codes]:
             self._call(self._remote, f"{REMOTE}.Session", "NotifyKeyboardKeycode", "ub", code, down)
+
+    def allow_remote_control(self, field):
+        """Answer the portal's dialog, once it has taken the focus from `field`."""
+        field.expect(focused=False, timeout=60)
+        time.sleep(1)  # Nothing tells when it is drawn.
+        for key in ("Tab", "space", "alt+s"):
+            self.press(key)
+            time.sleep(0.2)
 
     def engine(self):
         return self.session.run("ibus", "engine").stdout.strip()
@@ -83,7 +92,10 @@ class Gnome(WaylandDesktop):
     def set_layout(self, layout):
         sources = ("org.gnome.desktop.input-sources", "sources", f"[('xkb', '{layout}')]")
         self.session.run("gsettings", "set", *sources, check=True)
-        wait_for(lambda: self.engine().startswith(f"xkb:{layout}:"), what="the layout")
+        probe = self.open()
+        wanted = {"us": "ay", "de": "az", "fr": "qy", "ru": "фн"}[layout]
+        wait_for(lambda: probe.text.endswith(wanted) or self.press("a+y") or time.sleep(0.2))
+        probe.close()
 
     def shows(self, field):
         """The shell tells nobody of its windows, but gives IBus the focus for a text field."""

@@ -1,6 +1,9 @@
 """The keystrokes plugin in the test's own process, called hook by hook as the daemon calls it."""
 
 import contextlib
+import subprocess
+import sys
+import time
 
 import pytest
 
@@ -8,6 +11,25 @@ import granited
 from tests.support.session import wait_for
 
 TEXT = 'Grüße, ça va? "Año" 3.14 € 日本語 😀 Привет! <z|y> @x_1'
+
+DICTATE_FOREVER = """
+import sys, threading
+from granited.testing import Desk
+from granited_plugins import keystrokes
+
+desk = Desk([keystrokes])
+keystrokes.describe_target()
+keystrokes.on_commit(sys.stdin.buffer.read().decode())
+threading.Event().wait()
+"""
+
+
+def spawn_dictation(session, text, env=None):
+    """Another process with the plugin, which commits `text` and never stops."""
+    process = session.spawn(sys.executable, "-c", DICTATE_FOREVER, env=env, stdin=subprocess.PIPE)
+    with process.stdin as pipe:
+        pipe.write(text.encode())
+    return process
 
 
 class Keystrokes(contextlib.ExitStack):
@@ -46,6 +68,10 @@ class Keystrokes(contextlib.ExitStack):
             self.commit(text)
         self.stop()
         return target
+
+    def let_the_desktop_go_idle(self):
+        """Wayland tells of the user's input only once it has had a millisecond with none."""
+        time.sleep(0.1)
 
     def wait_report(self, part):
         wait_for(lambda: part in "\n".join(self.reports), what=f"a report with {part!r}")

@@ -48,6 +48,7 @@ class Sway(WaylandDesktop):
         user = {"user": NOBODY, "group": NOBODY} if os.getuid() == 0 else {}
         if user:
             os.chown(self.runtime, NOBODY, NOBODY)
+        session.env.pop("SWAYSOCK", None)  # of an earlier sway
         self.server = session.spawn(
             "sway", "-c", self.runtime / "config",
             env=HEADLESS | {"XDG_RUNTIME_DIR": str(self.runtime)}, cwd="/", **user,

@@ -119,6 +119,10 @@ class InputMethod(Route):
     async def end(self) -> None:
         """Give the field back."""
 
+    async def let_keys_land(self, erased: str) -> None:
+        """Applications queue keys but act on a commit at once, so the next could overtake them."""
+        await asyncio.sleep(0.15 + 0.002 * len(erased))
+
     async def confirm(self, text: str) -> str | None:
         """The text before `text`, if the field reports that it stands right before the cursor."""
 

@@ -1,15 +1,21 @@
 """What granited has written before the cursor of one window, and how sure of that it is."""
 
+import time
 import unicodedata
 from dataclasses import dataclass, field
 
-from granited_plugins.keystrokes.route import Watch
+from granited_plugins.keystrokes.route import Watch, Window
+from granited_plugins.keystrokes.screen import Screen
 
 REMEMBERED = 100_000
+WINDOWS_REMEMBERED = 8
+SAME_PLACE_SECONDS = 60
+"""Where windows cannot be told apart, a dictation this soon is taken to continue the last."""
 
 
 @dataclass
 class Trail:
+    written_at: float = 0
     _text: str | None = None
     _own: int = 0
     """How much of the end of the text may be taken back."""
@@ -31,7 +37,7 @@ class Trail:
         self._text = ((self._text or "") + text)[-REMEMBERED:]
         self._own = min(self._own + len(text), REMEMBERED)
         self._sure += len(text)
-        self._watch = watch
+        self._watch, self.written_at = watch, time.monotonic()
 
     def restart(self, text: str | None, trimmed: bool = False) -> None:
         """Nothing that is there so far may be taken back."""
@@ -52,6 +58,22 @@ class Trail:
         self._text = (self._text or "").removesuffix(text)
         self._own -= len(text)
         self._watch = watch
+
+
+class Trails:
+    """The trails of the windows that were last written to."""
+
+    def __init__(self) -> None:
+        self._trails: dict[tuple[Screen, str | None], Trail] = {}
+
+    def of(self, screen: Screen, window: Window) -> Trail:
+        trail = self._trails.pop((screen, window.id), Trail())
+        if window.id is None and time.monotonic() - trail.written_at > SAME_PLACE_SECONDS:
+            trail = Trail()
+        self._trails[screen, window.id] = trail
+        if len(self._trails) > WINDOWS_REMEMBERED:
+            del self._trails[next(iter(self._trails))]
+        return trail
 
 
 def spaced_after(before: str, text: str) -> str:

@@ -20,9 +20,7 @@ from granited_plugins.keystrokes.route import (
 )
 from granited_plugins.keystrokes.screen import KeyRoute, Screen
 from granited_plugins.keystrokes.settings import KeystrokesSettings
-from granited_plugins.keystrokes.trail import Trail
-
-WINDOWS_REMEMBERED = 8
+from granited_plugins.keystrokes.trail import Trails
 
 
 @dataclass
@@ -34,7 +32,7 @@ class Typist:
     connections: Connections
     delivery: Delivery = field(init=False)
     _begun: bool = False
-    _trails: dict[str | None, Trail] = field(default_factory=dict)
+    _trails: Trails = field(default_factory=Trails)
     _input_method: InputMethod | None = None
 
     def __post_init__(self) -> None:
@@ -50,7 +48,7 @@ class Typist:
         cursor: Cursor | Exception
         try:
             cursor = await self._find_cursor()
-        except (WrongFieldError, *BROKEN) as error:
+        except BROKEN as error:
             cursor = error
         self.delivery = Delivery(self.host, cursor, self.connections.clipboard.copy, self._release)
         self._begun = True
@@ -69,7 +67,10 @@ class Typist:
         cursor.routes = self._allowed(cursor.screen, self._input_method, settings)
         if self._input_method not in cursor.routes:
             await self._release()
-        if not cursor.routes:
+        if self._ibus.hides_field and settings.route in ("auto", "input-method"):
+            problem = "the focus is on a password field, or on no field"
+            self.delivery.cursor = WrongFieldError(problem, secret=True)
+        elif not cursor.routes:
             self.delivery.cursor = _unavailable(settings)
 
     async def status(self) -> granited.Status:
@@ -105,13 +106,10 @@ class Typist:
         # Asked even when another route is forced: only an input method knows a password field.
         method = self._input_method = await self._take_field(screen)
         seen = method.field if method else Field()
-        trail = self._trails[window.id] = self._trails.pop(window.id, Trail())
-        if len(self._trails) > WINDOWS_REMEMBERED:
-            del self._trails[next(iter(self._trails))]
         return Cursor(
             screen,
             window,
-            trail,
+            self._trails.of(screen, window),
             self._allowed(screen, method, self.settings),
             self._paste(screen) if screen.keyboard else None,
             self.host.report,
@@ -120,13 +118,11 @@ class Typist:
         )
 
     async def _take_field(self, screen: Screen) -> InputMethod | None:
-        self._ibus.screen = screen
+        self._ibus.screen, self._ibus.hides_field = screen, False
         for method in (screen.input_method, self._ibus):
             with contextlib.suppress(*BROKEN):
                 if method and await method.begin():
                     return method
-        if self._ibus.hides_field and self.settings.route in ("auto", "input-method"):
-            raise WrongFieldError("the focus is on a password field, or on no field", secret=True)
         return None
 
     def _allowed(

@@ -21,10 +21,6 @@ class Engine:
     def __init__(self, bus: MessageBus) -> None:
         self.bus = bus
         self.enabled = False
-        self.reset()
-        bus.add_message_handler(self._on_message)
-
-    def reset(self) -> None:
         self.field = Field()
         self.described = False
         """The field's purpose has arrived."""
@@ -32,6 +28,7 @@ class Engine:
         self.can_surround = False
         self.watch = Watch()
         self._last_commit = ""
+        bus.add_message_handler(self._on_message)
 
     def commit(self, text: str) -> None:
         self.show("")
@@ -53,7 +50,7 @@ class Engine:
     async def press(self, key: Key, times: int = 1) -> None:
         for state in (0, RELEASE) * times:
             self._emit("ForwardKeyEvent", "uuu", *KEYS[key], state)
-        await wire.call(self.bus, "CurrentInputContext")
+        await wire.focused_context(self.bus)
 
     def _emit(self, signal: str, signature: str = "", *body: object) -> None:
         if not (self.bus.connected and self.enabled):

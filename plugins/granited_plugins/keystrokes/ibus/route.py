@@ -2,17 +2,12 @@
 
 import asyncio
 import contextlib
-import subprocess
 import time
-
-from dbus_fast import AuthError, DBusError, InvalidAddressError
-from dbus_fast.aio import MessageBus
 
 from granited_plugins.keystrokes.ibus import wire
 from granited_plugins.keystrokes.ibus.engine import Engine
-from granited_plugins.keystrokes.ibus.guard import Guard
+from granited_plugins.keystrokes.ibus.switch import Switch
 from granited_plugins.keystrokes.route import (
-    BROKEN,
     Field,
     InputMethod,
     RouteError,
@@ -22,8 +17,6 @@ from granited_plugins.keystrokes.route import (
 )
 from granited_plugins.keystrokes.screen import Screen
 
-NO_FIELD = "/org/freedesktop/IBus/InputContext_1"
-"""IBus's own stand-in, which has the focus when no field does, and swallows commits."""
 REFOCUS_SECONDS = 0.7
 """On X11 each press of a hotkey takes the focus from the field for a moment."""
 CHUNK = 900
@@ -39,9 +32,7 @@ class IBusRoute(InputMethod):
     _engine: Engine
 
     def __init__(self) -> None:
-        self._bus: MessageBus | None = None
-        self._guard: Guard | None = None
-        self._previous: str | None = None
+        self._switch = Switch()
         self._away_since: float | None = None
 
     @property
@@ -53,76 +44,37 @@ class IBusRoute(InputMethod):
         return self._engine.can_surround and self.field.purpose != "terminal"
 
     async def connect(self) -> bool:
-        if self._bus and self._bus.connected:
-            return True
-        with contextlib.suppress(
-            AuthError, InvalidAddressError, subprocess.TimeoutExpired, *BROKEN
-        ):
-            found = await asyncio.to_thread(
-                subprocess.run, ("ibus", "address"), capture_output=True, text=True, timeout=1
-            )
-            self._address = found.stdout.strip()
-            if self._address.startswith("unix:"):
-                self._bus = await asyncio.wait_for(MessageBus(self._address).connect(), 1)
-                self._engine = Engine(self._bus)
-                await wire.call(self._bus, "RegisterComponent", "v", wire.component())
-                return True
-        await self.disconnect()
-        return False
+        return await self._switch.connect()
 
     async def disconnect(self) -> None:
-        bus, self._bus = self._bus, None
-        if bus and bus.connected:
-            bus.disconnect()
-            with contextlib.suppress(*BROKEN):
-                await bus.wait_for_disconnect()  # type: ignore[no-untyped-call]
+        await self._switch.disconnect()
 
     async def begin(self) -> bool:
-        self.hides_field = False
         if not await self.connect() or not await self._find_field():
             return False
-        engine = self._engine
+        self._engine = engine = await self._switch.to_granited()
         self.keyboard = self.screen.keyboard or engine
         self._away_since = None
-        self._previous = await wire.global_engine(engine.bus)
-        if self._previous:
-            self._guard = Guard(self._address, self._previous)
-        engine.reset()
-        try:
-            await wire.call(engine.bus, "SetGlobalEngine", "s", wire.ENGINE_NAME)
-            if not await until(lambda: engine.enabled and engine.described, 1):
-                raise RouteError("IBus did not start the engine")
-        except BROKEN:
-            await self.end()
-            raise
         # It comes now only if it has changed since the application last sent it.
         await until(lambda: engine.field.text_before is not None or not self.reports_text, 0.03)
         return True
 
     async def end(self) -> None:
-        engine = self._engine
-        engine.watch.doubtful = True
-        try:
-            if await wire.global_engine(engine.bus) != wire.ENGINE_NAME:
-                return  # The user has chosen another meanwhile.
-            with contextlib.suppress(RouteError):
-                engine.show("")
-            if self._previous:
-                with contextlib.suppress(DBusError):
-                    await wire.call(engine.bus, "SetGlobalEngine", "s", self._previous)
-                    return
-            await self.disconnect()  # the only way back to no engine at all
-        finally:
-            if self._guard:
-                self._guard.dismiss()
-                self._guard = None
+        self._engine.watch.doubtful = True
+        with contextlib.suppress(RouteError):
+            self._engine.show("")
+        await self._switch.back(self._engine)
 
     async def write(self, text: str) -> int:
         if not await self._has_focus():
             return 0
         self._engine.commit(text[:CHUNK])
         # Nothing acknowledges a commit. It has arrived if the field still had the focus.
-        return len(text[:CHUNK]) if await self._context() == self._field_context else 0
+        return (
+            len(text[:CHUNK])
+            if await wire.focused_context(self._engine.bus) == self._field_context
+            else 0
+        )
 
     async def show(self, text: str) -> None:
         if await self._has_focus():
@@ -135,12 +87,12 @@ class IBusRoute(InputMethod):
             await asyncio.sleep(0.01)
         else:
             raise RouteError("the field has lost the focus")
-        # GNOME Shell's versions disagree on the unit of a deletion. Its forwarded keys are sound.
+        # On GNOME the deletion would pass through Wayland, where its unit is in dispute.
         if self.screen.keyboard and self.reports_text and self.field.text_before is not None:
             self._engine.delete(len(text))
         else:
             await super().erase(text)
-        await asyncio.sleep(0.1 + 0.002 * len(text))  # A commit can overtake keys.
+        await self.let_keys_land(text)
 
     def watch(self) -> Watch:
         if self.screen.keyboard:
@@ -148,16 +100,9 @@ class IBusRoute(InputMethod):
         self._engine.watch = Watch()
         return self._engine.watch
 
-    async def _context(self) -> str:
-        try:
-            [path] = await wire.call(self._engine.bus, "CurrentInputContext")
-        except DBusError:
-            return NO_FIELD
-        return str(path)
-
     async def _find_field(self) -> bool:
         deadline = time.monotonic() + REFOCUS_SECONDS
-        while (context := await self._context()) == NO_FIELD:
+        while (context := await wire.focused_context(self._switch.bus)) == wire.NO_FIELD:
             if not self.screen.focus_uses_ibus() or self.screen.keyboard_is_taken():
                 return False
             if time.monotonic() > deadline:
@@ -169,7 +114,7 @@ class IBusRoute(InputMethod):
 
     async def _has_focus(self) -> bool:
         """False while the focus may yet come back."""
-        context = await self._context()
+        context = await wire.focused_context(self._engine.bus)
         if self.field.purpose == "password":
             raise WrongFieldError("the focus moved to a password field", secret=True)
         if self._engine.enabled and self._engine.lost_focus and not self.screen.keyboard:
@@ -179,6 +124,6 @@ class IBusRoute(InputMethod):
             return True
         if self._away_since is None or self.screen.keyboard_is_taken():
             self._away_since = time.monotonic()
-        if context != NO_FIELD or time.monotonic() - self._away_since > REFOCUS_SECONDS:
+        if context != wire.NO_FIELD or time.monotonic() - self._away_since > REFOCUS_SECONDS:
             raise WrongFieldError
         return False

@@ -8,11 +8,15 @@ from dbus_fast.aio import MessageBus
 
 IBUS = "org.freedesktop.IBus"
 ENGINE_NAME = "granited"
+NO_FIELD = "/org/freedesktop/IBus/InputContext_1"
+"""IBus's own stand-in, which has the focus when no field does, and swallows commits."""
 UNDERLINE, FOREGROUND, GREY = 1, 2, 0x888888
 CALL_SECONDS = 3
 
 
 async def call(bus: MessageBus, method: str, signature: str = "", *body: Any) -> list[Any]:
+    if not bus.connected:
+        raise ConnectionResetError("IBus has stopped")
     message = Message(
         IBUS, "/org/freedesktop/IBus", IBUS, method, signature=signature, body=[*body]
     )
@@ -28,6 +32,14 @@ async def global_engine(bus: MessageBus) -> str | None:
     except DBusError:
         return None
     return str(description.value[2])
+
+
+async def focused_context(bus: MessageBus) -> str:
+    try:
+        [path] = await call(bus, "CurrentInputContext")
+    except DBusError:
+        return NO_FIELD
+    return str(path)
 
 
 def text(string: str, grey: bool = False) -> Variant:

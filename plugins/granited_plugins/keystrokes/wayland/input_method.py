@@ -1,6 +1,5 @@
 """Commits and preedit through the input-method-v2 protocol."""
 
-import asyncio
 import time
 from dataclasses import replace
 from typing import Any
@@ -57,6 +56,7 @@ class WaylandInputMethod(InputMethod):
         return self.active
 
     async def end(self) -> None:
+        await self._connection.sync()
         if self._showing:
             await self.show("")
 
@@ -75,12 +75,9 @@ class WaylandInputMethod(InputMethod):
             self._showing = bool(text)
 
     async def erase(self, text: str) -> None:
-        if (self.field.text_before or "").endswith(text):
-            self._proxy.delete_surrounding_text(len(text.encode()), 0)
-            await self._apply()
-        else:
-            await super().erase(text)
-            await asyncio.sleep(0.1 + 0.002 * len(text))  # A commit can overtake keys.
+        # Not by deleting surrounding text: GTK 4 takes its bytes for characters, and eats more.
+        await super().erase(text)
+        await self.let_keys_land(text)
 
     def watch(self) -> Watch:
         return self._screen.watch()

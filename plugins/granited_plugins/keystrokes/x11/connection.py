@@ -37,13 +37,14 @@ class Connection:
         self.handle_events()
 
     def handle_events(self) -> None:
-        """Needed after any request with a reply, which may have read events off the socket."""
+        """Needed after a flush or a reply, either of which may have read events off the socket."""
         try:
+            self.display.flush()
             while self.display.pending_events():
                 event = self.display.next_event()
                 for listener in list(self.listeners):
                     listener(event)
-            self.display.flush()
+                self.display.flush()
         except ConnectionClosedError:
             self._stop_reading()
             raise

@@ -24,6 +24,7 @@ KEEP_SECONDS = 2
 """Lent keys stay for the next commit, since every program reads the keymap anew at each change."""
 CATCH_UP_SECONDS = 0.25
 PING_SECONDS = 20
+PONG_MASK = X.SubstructureNotifyMask | X.StructureNotifyMask  # Qt answers with the second.
 
 
 class XTestKeyboard:
@@ -41,14 +42,17 @@ class XTestKeyboard:
 
     async def ready(self) -> bool:
         """A held modifier is waited for. To fake its release would end a hold of the hotkey."""
-        return not (self._xkb.modifier_is_held() or self.is_taken())
+        held = self._xkb.modifier_is_held()
+        return not (self.is_taken() or held)
 
     def is_taken(self) -> bool:
         # To grab with a hidden window fails either way, but says first if someone else has.
         mode = X.GrabModeAsync
         answer = self._connection.window.grab_keyboard(False, mode, mode, X.CurrentTime)
         # With no key down, the one who has it is a menu or a launcher, which is the target.
-        return answer == X.AlreadyGrabbed and bool(self._keys_down())
+        taken = answer == X.AlreadyGrabbed and bool(self._keys_down())
+        self._connection.handle_events()
+        return taken
 
     async def type(self, text: str) -> int:
         if self._timer:
@@ -121,7 +125,7 @@ class XTestKeyboard:
             return
         data = (32, [ping, X.CurrentTime, window.id, 0, 0])
         protocols = connection.atom("WM_PROTOCOLS")
-        connection.root.change_attributes(event_mask=X.SubstructureNotifyMask)
+        connection.root.change_attributes(event_mask=PONG_MASK)
         try:
             window.send_event(ClientMessage(window=window, client_type=protocols, data=data))
             await connection.next_event(

@@ -53,7 +53,9 @@ class X11Screen(Screen):
         if not (window and display.has_extension(res.extname)):
             return False
         owner = {"client": window.id, "mask": res.LocalClientPIDMask}
-        for found in display.res_query_client_ids([owner]).ids:
+        owners = display.res_query_client_ids([owner]).ids
+        self._connection.handle_events()
+        for found in owners:
             with contextlib.suppress(OSError):
                 process = Path("/proc", str(found.value[0]))
                 # GTK 4 loads every module, so see which one it was told to use.

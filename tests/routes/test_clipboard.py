@@ -1,0 +1,76 @@
+"""Borrowing the clipboard for a paste, and the clipboard plugin."""
+
+import os
+import random
+import signal
+import threading
+
+import pytest
+
+from granited.testing import Desk
+from tests.support.session import wait_for
+
+BOTH = pytest.mark.parametrize("name", ["x11", "sway"])
+
+
+@BOTH
+def test_a_late_reader_gets_the_dictation_and_a_large_image_survives(scene, name):
+    desktop, keys, field = scene(name, route="paste")
+    image = random.Random(1).randbytes(3_000_000)
+    desktop.copy(image, "image/png")
+    os.kill(field.process.pid, signal.SIGSTOP)
+    threading.Timer(1, os.kill, [field.process.pid, signal.SIGCONT]).start()
+    keys.dictate("Late.")
+    field.expect("Late.")
+    wait_for(lambda: desktop.clipboard("image/png") == image)
+    assert desktop.clipboard() != b"Late."
+
+
+@BOTH
+def test_clipboard_managers_are_told_not_to_keep_it_and_a_new_copy_wins(scene, name, monkeypatch):
+    monkeypatch.setattr("granited_plugins.keystrokes.selection.LOAN_SECONDS", 1000)
+    desktop, keys, field = scene(name, route="paste")
+    desktop.copy(b"old")
+    keys.dictate("Pasted.")
+    field.expect("Pasted.")
+    assert desktop.clipboard("x-kde-passwordManagerHint") == b"secret"
+    desktop.copy(b"new")
+    keys.close()
+    assert desktop.clipboard() == b"new"
+
+
+def test_two_pastes_in_a_row_give_back_what_was_there_before_both(scene):
+    desktop, keys, field = scene("x11", route="paste")
+    desktop.copy(b"old")
+    keys.dictate("One.")
+    keys.dictate(" Two.")
+    field.expect("One. Two.")
+    wait_for(lambda: desktop.clipboard() == b"old")
+
+
+def test_a_paste_that_nobody_takes_is_reported_and_stays(scene, monkeypatch):
+    monkeypatch.setattr("granited_plugins.keystrokes.paste.READ_SECONDS", 0.2)
+    desktop, keys, field = scene("x11", route="paste")
+    field.process.send_signal(signal.SIGSTOP)
+    keys.dictate("Unread.")
+    field.process.kill()
+    keys.wait_report("did not take the paste. It is on the clipboard")
+    assert desktop.clipboard() == b"Unread."
+
+
+@pytest.mark.parametrize("name", ["x11", "sway", "gnome"])
+def test_the_clipboard_plugin_copies_finished_dictations_only(desktops, monkeypatch, name):
+    desktop = desktops(name)
+    desktop.session.enter_here(monkeypatch)
+    with Desk(["clipboard"]) as desk:
+        desk.dictate("Grüße aus", "Köln.")
+        desk.dictate("Never mind.", reason="cancel")
+        desk.dictate("Locked.", reason="lock")
+        wait_for(lambda: desktop.clipboard() == "Grüße aus Köln.".encode())
+
+
+def test_the_clipboard_plugin_says_when_there_is_no_display(session, monkeypatch):
+    session.enter_here(monkeypatch)
+    with Desk(["clipboard"]) as desk:
+        [error] = desk.dictate("Hello.").errors
+    assert "there is no display" in error
