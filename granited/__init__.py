@@ -20,4 +20,4 @@ else:
         public = not name.startswith("_") and find_spec(f"granited.{name}") is None
         if not public or name not in (api := import_module("granited.api")).__all__:
             raise AttributeError(f"module 'granited' has no attribute {name!r}")
-        return getattr(api, name)
+        return globals().setdefault(name, getattr(api, name))

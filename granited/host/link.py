@@ -66,5 +66,6 @@ class Link:
         now = time.monotonic()
         if len(self._call_times) == FLOOD_CALLS and now - self._call_times[0] < FLOOD_SECONDS:
             self._plugin.set_aside(f"it flooded the daemon with over {FLOOD_CALLS} calls")
+            raise SystemExit  # ends the loop that floods, and quietly if it has its own thread
         self._call_times.append(now)
         return self._plugin.running

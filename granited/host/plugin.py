@@ -89,8 +89,9 @@ class Plugin:
         self.wait(self.submit("", lambda: None), deadline)
 
     def check_for_hang(self) -> None:
-        if self.thread.busy_seconds > HANG_SECONDS:
+        if self.running and self.thread.busy_seconds > HANG_SECONDS:
             self.set_aside(f"it hung for {HANG_SECONDS:g} s in {self._doing}")
+            self.thread.interrupt()
 
     def report(self, message: str) -> None:
         """Say each thing once: a failing output would otherwise complain at every word."""

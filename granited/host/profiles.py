@@ -51,6 +51,19 @@ def is_enabled(config: Config, plugin: str, profile: str | None) -> bool | None:
     return replace(table, values={"enabled": table.values.get("enabled")}).read(_Switch).enabled
 
 
+def switches(config: Config, plugin: str) -> set[bool | None]:
+    return {is_enabled(config, plugin, profile) for profile in (None, *config.profiles)}
+
+
+def check_tables(config: Config, plugins: list[str]) -> None:
+    """Refuse a table for a plugin that does not exist."""
+    fields = {f"plugin{index}": name for index, name in enumerate(plugins)}
+    known = msgspec.defstruct("Plugins", [(f, Any, None) for f in fields], rename=fields)
+    Settings(config.plugins, "plugins", paths.config_file()).read(known)
+    for name, profile in config.profiles.items():
+        Settings(profile.plugins, f"profiles.{name}.plugins", paths.config_file()).read(known)
+
+
 def settings_for(config: Config, plugin: str, profile: str | None) -> Settings:
     table = _table(config, plugin, profile)
     return replace(table, values={k: v for k, v in table.values.items() if k != "enabled"})

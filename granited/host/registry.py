@@ -6,7 +6,6 @@ from typing import Literal
 
 import msgspec
 
-from granited import paths
 from granited.config import Config, Settings
 from granited.dictation import Dictation, Status
 from granited.errors import ConfigError
@@ -49,7 +48,7 @@ class Registry:
     def load(self, config: Config) -> None:
         """Load or reload. After a ConfigError, the plugins run with the config they had."""
         sources = self._find()
-        _check_tables(config, sources)
+        profiles.check_tables(config, [source.name for source in sources])
         old_config, old_sources = self.config, self._sources
         try:
             self._replace(config, sources)
@@ -108,7 +107,7 @@ class Registry:
         self.config, self._sources, self._last_statuses = config, sources, {}
         # One at a time: packages with circular imports break when two threads import them at once.
         for source in sources:
-            switches = _switches(config, source.name)
+            switches = profiles.switches(config, source.name)
             if switches == {False}:
                 continue
             plugin = Plugin(source, self.daemon)
@@ -134,21 +133,3 @@ class Registry:
     def _is_enabled(self, plugin: Plugin, profile: str | None) -> bool:
         switch = profiles.is_enabled(self.config, plugin.name, profile)
         return plugin.enabled_by_default if switch is None else switch
-
-
-def _switches(config: Config, plugin: str) -> set[bool | None]:
-    return {profiles.is_enabled(config, plugin, profile) for profile in (None, *config.profiles)}
-
-
-def _check_tables(config: Config, sources: Sequence[Source]) -> None:
-    """Refuse a table for a plugin that does not exist, and an `enabled` that is no boolean."""
-    tables = {"plugins": config.plugins} | {
-        f"profiles.{name}.plugins": profile.plugins for name, profile in config.profiles.items()
-    }
-    names = [source.name for source in sources]
-    for table, plugins in tables.items():
-        for name in plugins:
-            if name not in names:
-                settings = Settings(file=paths.config_file())
-                raise settings._unknown(f"unknown plugin {table}.{name}", name, names)
-            _switches(config, name)

@@ -1,6 +1,7 @@
 """One plugin's thread, and the bounded queue that feeds it."""
 
 import contextlib
+import ctypes
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
@@ -74,6 +75,11 @@ class HookThread:
                 self._queue = {"last": (last_call, Future())}
                 self._closed = True
                 self._changed.notify()
+
+    def interrupt(self) -> None:
+        """End a call that spins, and would take a core for ever. One that blocks stays put."""
+        thread = ctypes.c_ulong(self._thread.ident or 0)
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(SystemExit))
 
     def join(self, seconds: float) -> None:
         self._thread.join(seconds)

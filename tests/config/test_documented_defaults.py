@@ -37,7 +37,7 @@ def defaults(session, monkeypatch):
 
     def recording(settings, schema):
         result = read(settings, schema)
-        if not schema.__module__.startswith("granited."):
+        if schema.__module__.startswith("granited_plugins."):
             tables[settings.table.removeprefix("plugins.")] = as_table(result)
         return result
 

@@ -1,4 +1,5 @@
 import json
+import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from granited.testing import Desk, dictate
 # Written by the first release. It must always open, so never regenerate it.
 VERSION_1 = Path(__file__).with_name("version-1.jsonl").read_bytes()
 LISTING = """\
-2026-03-01 09:15  Grüße, ça va?
+2026-03-01 08:15  Grüße, ça va?
 2026-03-02 18:30  First line.
                   日本語
 """
@@ -22,9 +23,13 @@ FOR_EVER = "plugins.filelog.keep_days = 0"
 
 @pytest.fixture
 def file(session, monkeypatch):
+    session.env["TZ"] = "UTC"
     session.enter_here(monkeypatch)
+    time.tzset()
     granited.state_dir().mkdir(parents=True)
-    return granited.state_dir() / "history.jsonl"
+    yield granited.state_dir() / "history.jsonl"
+    monkeypatch.undo()
+    time.tzset()
 
 
 def run(*arguments):
@@ -36,8 +41,8 @@ def texts():
 
 
 def line(text, days_ago):
-    time = datetime.now(UTC) - timedelta(days_ago)
-    return json.dumps({"version": 1, "time": time.isoformat(), "text": text}) + "\n"
+    then = datetime.now(UTC) - timedelta(days_ago)
+    return json.dumps({"version": 1, "time": then.isoformat(), "text": text}) + "\n"
 
 
 def test_a_dictation_is_one_private_line_with_a_version(file):

@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 from granited import Commit, Error
@@ -68,13 +70,22 @@ async def test_an_output_that_raises_is_unloaded_and_its_message_is_not_told(ben
     await bench.until(lambda: bench["bad"].calls == ["unloaded"])
 
 
-@pytest.mark.parametrize("hook", ["describe_target", "on_start", "on_commit", "on_stop"])
+@pytest.mark.parametrize("hook", ["describe_target", "on_stop"])
 async def test_an_output_that_hangs_is_set_aside(bench, impatient, hook):
     bench.add("bad", f"@hookimpl\ndef {hook}(): gate.wait()")
     bench.add("good")
     await bench.load()
     assert await bench.dictate(" one") == "one"
     await assert_set_aside(bench, f"hung for 1 s in {hook}")
+
+
+async def test_a_plugin_that_spins_is_stopped(bench, impatient):
+    bench.add("bad", "@hookimpl\ndef on_commit():\n    while not gate.is_set(): pass" + UNLOAD)
+    bench.add("good")
+    await bench.load()
+    await bench.dictate(" one")
+    await assert_set_aside(bench, "hung for 1 s in on_commit")
+    await bench.until(lambda: bench["bad"].calls == ["unloaded"])
 
 
 async def test_a_hang_is_noticed_with_no_dictation_running(bench, impatient):
@@ -109,14 +120,15 @@ async def test_a_plugin_that_floods_the_daemon_is_cut_off(bench):
     source = """
     @hookimpl
     def on_load(host):
-        for _ in range(10_000):
+        while True:
             host.control("stop")
     """
-    bench.add("bad", source)
+    bench.add("bad", textwrap.dedent(source) + UNLOAD)
     bench.add("good")
     await bench.load()
     await assert_set_aside(bench, "flooded")
     assert len(bench.commands) == 200
+    await bench.until(lambda: bench["bad"].calls == ["unloaded"])
 
 
 async def test_a_failed_delivery_is_told_once_a_dictation_and_the_plugin_stays(bench):

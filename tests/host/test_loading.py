@@ -48,8 +48,8 @@ async def test_a_plugin_may_be_off_until_it_is_asked_for(bench, config, calls):
 @pytest.mark.parametrize(
     ("config", "message"),
     [
-        ("[plugins.sufix]", "unknown plugin plugins.sufix; did you mean 'suffix'"),
-        ("[profiles.a.plugins.sufix]", "unknown plugin profiles.a.plugins.sufix; did you mean"),
+        ("[plugins.sufix]", "unknown key plugins.sufix; did you mean 'suffix'"),
+        ("[profiles.a.plugins.sufix]", "unknown key profiles.a.plugins.sufix; did you mean"),
         ("plugins.suffix.sufix = '?'", "unknown key plugins.suffix.sufix; did you mean 'suffix'"),
         ("plugins.suffix.enabled = 'no'", "plugins.suffix.enabled: Expected `bool"),
         ("profiles.a.plugins.suffix.suffix = 1", "profiles.a.plugins.suffix.suffix: Expected"),

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from granited import APP_ID, GranitedError
+from granited.hotkeys import gnome
 from granited.model.cache import prepare
 from granited.model.settings import ModelSettings
 from granited.setup import files
@@ -54,14 +55,32 @@ def test_the_users_own_config_is_never_touched(session):
     assert (session.config_dir / "config.toml").read_text() == "hotkey.key = 'F8'"
 
 
+def pretend_wayland(session, desktop):
+    """Setup only looks whether the compositor's socket answers."""
+    compositor = session.enter_context(socket.socket(socket.AF_UNIX))
+    compositor.bind(str(session.runtime / "wayland-1"))
+    compositor.listen()
+    session.env |= {"WAYLAND_DISPLAY": "wayland-1", "XDG_CURRENT_DESKTOP": desktop}
+
+
 def test_a_compositor_gets_its_bindings_and_an_autostart_entry(session):
-    with socket.socket(socket.AF_UNIX) as compositor:
-        compositor.bind(str(session.runtime / "wayland-1"))
-        compositor.listen()
-        desktop = {"WAYLAND_DISPLAY": "wayland-1", "XDG_CURRENT_DESKTOP": "sway"}
-        printed = session.granited("setup", env=desktop).stdout
-    assert f"{GRANITED} release" in printed
+    pretend_wayland(session, "sway")
+    assert f"{GRANITED} release" in session.granited("setup").stdout
     assert f".config/autostart/{APP_ID}.desktop" in files_in(session)
+
+
+def test_an_older_gnome_gets_its_shortcut_only_when_asked(session, monkeypatch):
+    pretend_wayland(session, "GNOME")
+    session.env["GSETTINGS_BACKEND"] = "keyfile"
+    session.enter_here(monkeypatch)
+    if not gnome.shortcut_needed():
+        pytest.skip("needs GNOME before 48")
+    assert "setup --shortcut" in session.granited("setup", input="").stdout
+    assert not gnome.has_shortcut()
+    session.granited("setup", "--shortcut", check=True)
+    assert gnome.has_shortcut()
+    session.granited("setup", "--remove", check=True)
+    assert not gnome.has_shortcut()
 
 
 def test_without_a_model_nothing_is_installed_and_one_line_says_why(session):

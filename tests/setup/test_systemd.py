@@ -22,6 +22,8 @@ def test_the_installed_units_dictate_under_a_real_user_manager(session):
     }
     script = Path(__file__).with_name("under_systemd.sh").read_text()
     output, console = run_in_container(session, script, files)
+    if output is None and re.search("not permitted|Permission denied|Read-only", console):
+        pytest.skip(f"containers cannot be started here: {console}")
     assert output, console
     print(output)
 

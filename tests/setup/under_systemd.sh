@@ -1,5 +1,5 @@
 # Runs inside the container. Each `say` is one fact that test_systemd.py checks.
-say() { echo "$1=$2"; date +%T; }
+say() { echo "$1=$2"; }
 unit() { systemctl --user show --value --property="$1" granited.service; }
 wait_until() { until eval "$1"; do sleep 0.1; done; }
 is_active() { [ "$(unit ActiveState)" = active ]; }
@@ -34,9 +34,16 @@ systemctl --user reload granited || say bad_reload refused
 say survives_reloads "$(test "$(unit MainPID)" = "$pid" && echo yes)"
 cp /good.toml ~/.config/granited/config.toml
 
+# In a container, systemd may not learn that a cgroup is empty, and sit out the stop timeout.
+hurry="$XDG_RUNTIME_DIR/systemd/user/granited.service.d"
+mkdir -p "$hurry"
+printf '[Service]\nTimeoutStopSec=1\n' > "$hurry/hurry.conf"
+systemctl --user daemon-reload
 kill -KILL "$pid"
 wait_until '[ "$(unit NRestarts) $(unit ActiveState)" = "1 active" ]'
 say after_crash "$(unit ActiveState)"
+rm -r "$hurry"
+systemctl --user daemon-reload
 
 systemctl --user stop granited
 say stop_result "$(unit Result)"

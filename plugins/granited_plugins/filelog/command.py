@@ -41,6 +41,6 @@ def history(action: Literal["list", "clear"], clear: bool, last: int | None, as_
 
 
 def _line(entry: Entry) -> str:
-    time = entry.time.isoformat(" ")[:16]
+    time = entry.time.astimezone().isoformat(" ")[:16]
     text = granited.printable(entry.text.strip()).replace("\n", "\n" + " " * (len(time) + 2))
     return f"{time}  {text}\n"
