@@ -14,7 +14,7 @@ class Options:
 @dataclass
 class Shout:
     cue: str
-    order: int = 50
+    order: int = 60
     held: granited.Word | None = None
 
     def feed(self, piece: granited.Piece) -> Iterator[granited.Piece]:

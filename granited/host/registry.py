@@ -1,5 +1,6 @@
 """The plugins that one config switches on."""
 
+import threading
 import time
 from collections.abc import Callable, Sequence
 from typing import Literal
@@ -44,22 +45,26 @@ class Registry:
         self._processors_only = processors_only
         self._sources: Sequence[Source] = ()
         self._last_statuses: dict[str, Status] = {}
+        self._changing = threading.Lock()
+        self._closed = False
 
     def load(self, config: Config) -> None:
         """Load or reload. After a ConfigError, the plugins run with the config they had."""
         sources = self._find()
         profiles.check_tables(config, [source.name for source in sources])
-        old_config, old_sources = self.config, self._sources
-        try:
-            self._replace(config, sources)
-        except ConfigError:
-            self._replace(old_config, old_sources)
-            raise
+        with self._changing:
+            old_config, old_sources = self.config, self._sources
+            try:
+                self._replace(config, sources)
+            except ConfigError:
+                self._replace(old_config, old_sources)
+                raise
 
     def close(self) -> None:
-        plugins, self.plugins = self.plugins, []
-        for plugin in plugins:
-            plugin.close()
+        """For good. A load that is under way on another thread ends after its current plugin."""
+        self._closed = True
+        with self._changing:
+            self._unload()
 
     def enabled(self, profile: str | None = None) -> list[Plugin]:
         return [plugin for plugin in self.plugins if self._is_enabled(plugin, profile)]
@@ -102,13 +107,18 @@ class Registry:
         own = self._last_statuses.get(name, Status(""))
         return PluginStatus(name, origin, "loaded", bool(own.ok), str(own.detail), str(own.remedy))
 
+    def _unload(self) -> None:
+        plugins, self.plugins = self.plugins, []
+        for plugin in plugins:
+            plugin.close()
+
     def _replace(self, config: Config, sources: Sequence[Source]) -> None:
-        self.close()
+        self._unload()
         self.config, self._sources, self._last_statuses = config, sources, {}
         # One at a time: packages with circular imports break when two threads import them at once.
         for source in sources:
             switches = profiles.switches(config, source.name)
-            if switches == {False}:
+            if self._closed or switches == {False}:
                 continue
             plugin = Plugin(source, self.daemon)
             plugin.import_hooks()

@@ -1,4 +1,6 @@
+import asyncio
 import json
+import sys
 import threading
 
 import pytest
@@ -75,6 +77,27 @@ async def test_a_reload_brings_back_a_mended_file_and_leaves_no_threads(bench):
         await bench.load(f"plugins.mended.suffix = '{suffix}'")
     assert await bench.dictate(" x") == "xc"
     await bench.until(lambda: len(threads()) == 1)
+
+
+async def test_closing_in_the_middle_of_a_load_leaves_nothing_loaded(bench):
+    source = """
+    gate.wait()
+    @hookimpl
+    def on_load(): calls.append("load")
+    @hookimpl
+    def on_unload(): calls.append("unload")
+    """
+    bench.add("first", source)
+    bench.add("second", source)
+    loading = asyncio.create_task(bench.load())
+    await bench.until(lambda: hasattr(sys.modules.get("granited_drop_in_first"), "gate"))
+    loading.cancel()
+    closing = asyncio.create_task(bench.host.close())
+    await bench.until(lambda: bench.host._registry._closed)
+    bench["first"].gate.set()
+    await closing
+    assert bench["first"].calls == ["load", "unload"]
+    assert "granited_drop_in_second" not in sys.modules
 
 
 PROFILES = """
