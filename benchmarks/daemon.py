@@ -83,10 +83,10 @@ def time_calls(place):
 
 def main():
     with Workplace() as place:
-        place.open_display()
         place.start_daemon()
         ready = statistics.median(seconds_to_ready(place) for _ in range(3))
         daemon = place.reset().daemon
+        place.open_field()
         fresh = stress.footprint(daemon).megabytes
         place.dictate(LONG)
         used = stress.footprint(daemon).megabytes

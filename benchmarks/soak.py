@@ -16,10 +16,9 @@ def main():
     parser.add_argument("--calls", type=int, default=10_000)
     size = parser.parse_args()
     with Workplace() as place:
-        place.open_display()
         daemon = place.start_daemon()
-        place.reset()
-        stress.keep_talking(place, 1200)
+        place.reset().open_field()
+        place.keep_talking(1200)
         rows = []
 
         def stage(name, work):

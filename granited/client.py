@@ -51,9 +51,9 @@ class Client:
     def listen(self, profile: str | None = None) -> str:
         """One utterance, typed nowhere. An interruption, such as Ctrl+C, cancels it."""
         events = self.watch()
-        started = self.request("start", profile=profile, outputs=False, end_at_pause=True)
         problem = "the dictation failed"
         try:
+            started = self.request("start", profile=profile, outputs=False, end_at_pause=True)
             while (event := next(events))["event"] != "done" or event["id"] != started["id"]:
                 problem = event.get("message", problem)
         except (KeyboardInterrupt, SystemExit):

@@ -11,9 +11,6 @@ import click
 from granited.cli.terminal import print_error
 from granited.client import Client
 from granited.errors import ConfigError, GranitedError, MicrophoneError, RefusedError
-from granited.service.listener import AlreadyRunningError, listening_socket
-
-_EXIT_STATUSES = {AlreadyRunningError: 3, MicrophoneError: 4, ConfigError: 78}
 
 
 @click.command()
@@ -27,14 +24,16 @@ def serve(show: bool) -> None:
     import asyncio
 
     from granited.config import load_config
+    from granited.service.listener import AlreadyRunningError, listening_socket
     from granited.service.logs import start_logging
 
     # numpy would start a thread for each core, and the daemon does no algebra.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # A core dump would put the pre-roll and the last dictation on disk.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    # The live view shows problems itself, and lines of log would tear it.
-    start_logging(logging.ERROR if show else logging.INFO)
+    start_logging()
+    # The live view shows error events itself.
+    logging.getLogger("granited.service.publisher").disabled = show
     try:
         config = load_config()
         with contextlib.ExitStack() as view, listening_socket() as listener:
@@ -45,7 +44,8 @@ def serve(show: bool) -> None:
             asyncio.run(server.serve(config, listener, attended=show))
     except GranitedError as error:
         print_error(error)
-        sys.exit(_EXIT_STATUSES.get(type(error), 1))
+        statuses = {AlreadyRunningError: 3, MicrophoneError: 4, ConfigError: 78}
+        sys.exit(statuses.get(type(error), 1))
 
 
 @contextlib.contextmanager

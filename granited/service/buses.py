@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 import os
+import socket
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
@@ -20,13 +21,31 @@ LONGEST_RETRY_SECONDS = 10
 BUS_FAULTS = (OSError, EOFError, ValueError, AuthError, DBusError)
 
 
+class _PatientSocket:
+    """When a write fails, dbus-fast drops the connection and raises in whoever was sending."""
+
+    def __init__(self, connection: socket.socket) -> None:
+        self._socket = connection
+
+    def send(self, data: memoryview) -> int:
+        try:
+            return self._socket.send(data)
+        except BlockingIOError:
+            return 0  # The socket is full, and after a short write dbus-fast waits.
+        except OSError:
+            return len(data)  # The bus has gone, which the reading side will find.
+
+
 async def connect(kind: BusType) -> MessageBus | None:
     address = None
     if kind is BusType.SESSION and not os.environ.get("DBUS_SESSION_BUS_ADDRESS"):
         address = f"unix:path={Path(socket_path()).parents[1]}/bus"
     with contextlib.suppress(*BUS_FAULTS):
         async with asyncio.timeout(ANSWER_SECONDS):
-            return await MessageBus(address, kind, negotiate_unix_fd=True).connect()
+            bus = await MessageBus(address, kind, negotiate_unix_fd=True).connect()
+        writer: Any = bus._writer
+        writer.sock = _PatientSocket(writer.sock)
+        return bus
     return None
 
 
@@ -67,7 +86,8 @@ async def ask(
     call = Message(name, path, interface, member, signature=signature, body=list(body))
     call.flags = MessageFlag.NO_AUTOSTART
     with contextlib.suppress(TimeoutError):
-        reply = await asyncio.wait_for(bus.call(call), ANSWER_SECONDS)
+        async with asyncio.timeout(ANSWER_SECONDS):
+            reply = await bus.call(call)
         return reply if reply.message_type is MessageType.METHOD_RETURN else None
     return None
 

@@ -72,7 +72,8 @@ class Daemon:
     async def finish_up(self) -> None:
         self._systemd.notify("STOPPING=1")
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self.machine.stop(), LAST_WORDS_SECONDS)
+            async with asyncio.timeout(LAST_WORDS_SECONDS):
+                await self.machine.stop()
 
     def control(self, command: str) -> None:
         """For callers that await no reply: the hotkey, plugins and signals."""
@@ -170,9 +171,6 @@ class Daemon:
 
     def _on_model_change(self) -> None:
         self.machine.on_model_change()
-        status = self.model.recognizer.status
-        summary = f"ready on {status.provider}" if status.phase == "ready" else status.phase
-        line = f"the model is {summary}" + (status.detail and f": {status.detail}")
-        self._systemd.notify(f"STATUS={line}")
+        self._systemd.notify(f"STATUS={self.model.summary}")
         if self.model.hindrance or not self.model.loading:
             self.usable.set()

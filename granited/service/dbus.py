@@ -9,7 +9,6 @@ from dbus_fast import (
     ArgDirection,
     DBusError,
     Message,
-    NameFlag,
     PropertyAccess,
     RequestNameReply,
     Variant,
@@ -97,7 +96,8 @@ def _variant(value: object) -> Variant:
 
 
 async def take_name(bus: MessageBus) -> bool:
-    return await bus.request_name(NAME, NameFlag.DO_NOT_QUEUE) is RequestNameReply.PRIMARY_OWNER
+    """If it is taken, it comes to this connection once it is free."""
+    return await bus.request_name(NAME) is RequestNameReply.PRIMARY_OWNER
 
 
 @contextlib.contextmanager

@@ -1,6 +1,7 @@
 """The daemon's log. An exception's message might quote dictated text, so it is left out."""
 
 import asyncio
+import contextlib
 import logging
 import sys
 import threading
@@ -21,11 +22,19 @@ class PrivateFormatter(logging.Formatter):
         return "".join(traceback.format_tb(trace)) + getattr(kind, "__name__", "")
 
 
-def start_logging(level: int) -> None:
-    handler = logging.StreamHandler()
+class _CurrentStderr(logging.Handler):
+    """A live view replaces sys.stderr, to keep lines from tearing it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with contextlib.suppress(OSError):
+            print(self.format(record), file=sys.stderr, flush=True)
+
+
+def start_logging() -> None:
+    handler = _CurrentStderr()
     handler.setFormatter(PrivateFormatter("granited: %(message)s"))
     logging.basicConfig(handlers=[handler])
-    log.setLevel(level)
+    log.setLevel(logging.INFO)
     sys.excepthook = lambda _kind, error, _trace: log_fault(error)
     threading.excepthook = lambda raised: log_fault(raised.exc_value)
 

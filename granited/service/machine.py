@@ -175,13 +175,13 @@ class Machine:
 
     async def _write(self, run: Run) -> None:
         async with self.turn:
+            writing = run.begin_writing(self._host)
             self._writing = run
             self._set_state("listening")
             self._update_state()
             run.answered.set()
-            done = await run.write(self._model.recognizer, self._host)
-            self._last_text = done.text or self._last_text
-            self._events.publish(done)
+            await run.write(self._model.recognizer, writing)
+            self._last_text = run.text or self._last_text
             # Before the turn passes on, so that `idle` comes between two dictations.
             self._retire(run)
 

@@ -1,11 +1,18 @@
 """The recognizer in use, which a reload may replace."""
 
 import asyncio
+import logging
+import time
 from collections.abc import Callable
 
 from granited.errors import ModelError
-from granited.inference.recognizer import Recognizer
+from granited.inference.recognizer import ModelStatus, Recognizer
 from granited.model.settings import ModelSettings
+
+log = logging.getLogger(__name__)
+
+PROGRESS_SECONDS = 3
+"""The progress of a download is logged this often."""
 
 
 class Model:
@@ -19,15 +26,19 @@ class Model:
         self._on_change = on_change
         self._report = report
         self._known_good = settings
+        self._logged_phase, self._logged_at = "", 0.0
         self._use(settings)
 
     @property
     def hindrance(self) -> str:
         """Why dictation has to wait, if that will take more than a few seconds."""
+        return self.summary if self.recognizer.status.phase in ("downloading", "building") else ""
+
+    @property
+    def summary(self) -> str:
         status = self.recognizer.status
-        if status.phase not in ("downloading", "building"):
-            return ""
-        return f"the model is still {status.phase}" + (status.detail and f": {status.detail}")
+        phase = f"ready on {status.provider}" if status.phase == "ready" else status.phase
+        return f"the model is {phase}" + (status.detail and f": {status.detail}")
 
     async def load(self) -> None:
         await self.recognizer.load()
@@ -52,4 +63,11 @@ class Model:
     def _use(self, settings: ModelSettings) -> None:
         self.settings = settings
         self.loading = True
-        self.recognizer = Recognizer(settings, lambda _: self._on_change(), self._report)
+        self.recognizer = Recognizer(settings, self._on_status, self._report)
+
+    def _on_status(self, status: ModelStatus) -> None:
+        now = time.monotonic()
+        if status.phase != self._logged_phase or now - self._logged_at >= PROGRESS_SECONDS:
+            self._logged_phase, self._logged_at = status.phase, now
+            log.info("%s", self.summary)
+        self._on_change()

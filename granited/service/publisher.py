@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Iterator
 
 from granited.events import Error, Event
+from granited.service.logs import log_fault
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +29,10 @@ class Publisher:
                 log.warning("%s", event.message)
                 self.last_problem = event.message
             for subscriber in self._subscribers:
-                subscriber(event)
+                try:
+                    subscriber(event)
+                except Exception as error:
+                    log_fault(error)
 
     def report(self, message: str, dictation: int | None = None) -> None:
         """Tell the user what went wrong."""

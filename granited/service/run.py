@@ -1,10 +1,11 @@
 """One dictation, from the microphone to its Done event."""
 
 import asyncio
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 
 from granited.audio.capture import Capture
-from granited.errors import GranitedError, MicrophoneError, ModelError
+from granited.errors import GranitedError
 from granited.events import Done, Event, Level, Reason
 from granited.host.plugins import PluginHost, Writing
 from granited.inference.recognizer import Recognition, Recognizer
@@ -55,32 +56,38 @@ class Run:
 
     async def record(self, capture: Capture) -> None:
         cap = asyncio.get_running_loop().call_later(self._settings.max_minutes * 60, self._cap)
-        try:
+        with self._surviving_faults():
             await self._recording.record(capture)
-        except MicrophoneError as error:
-            self._fail(str(error))
-        finally:
-            cap.cancel()
+        cap.cancel()
 
-    async def write(self, recognizer: Recognizer, host: PluginHost) -> Done:
+    def begin_writing(self, host: PluginHost) -> Writing:
         # What was ended like this before its turn came must not be typed after an unlock.
         outputs = self._options.outputs and self.reason not in ("lock", "cancel")
-        writing = host.begin(self.id, self._options.profile, outputs)
-        try:
+        return host.begin(self.id, self._options.profile, outputs)
+
+    async def write(self, recognizer: Recognizer, writing: Writing) -> None:
+        """Whatever fails, the text so far is delivered and Done is published."""
+        with self._surviving_faults():
             if self.reason != "cancel":
                 await self._recognize(recognizer, writing)
-        except ModelError as error:
+        self.end("silence")
+        self._recording.cut()
+        reason = self.reason or "silence"
+        with self._surviving_faults():
+            *events, _ = await writing.finish(reason)
+            self._publish(writing, events)
+        self.text = "" if writing.secret else writing.text
+        self._events.publish(Done(self.text, reason, id=self.id))
+
+    @contextlib.contextmanager
+    def _surviving_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except GranitedError as error:
             self._fail(str(error))
         except Exception as error:
             log_fault(error)
             self._fail(f"the dictation ended on an internal {type(error).__name__}; see the log")
-        self.end("silence")
-        self._recording.cut()
-        reason = self.reason or "silence"
-        *events, _ = await writing.finish(reason)
-        self._publish(writing, events)
-        self.text = "" if writing.secret else writing.text
-        return Done(self.text, reason, id=self.id)
 
     async def _recognize(self, recognizer: Recognizer, writing: Writing) -> None:
         usual = self._settings.end_after_silence_seconds

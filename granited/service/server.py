@@ -77,8 +77,10 @@ class _Server:
         await self._on_the_bus.wait()
         await self.daemon.until_usable()
         self._systemd.notify("READY=1")
+        status = await self.daemon.status()
+        log.info("hotkey: %s", status["hotkey"])
         try:
-            await self.daemon.microphone.check()
+            log.info("microphone: %s", await self.daemon.microphone.check())
         except MicrophoneError as error:
             log.warning("%s", error)
 
@@ -91,7 +93,8 @@ class _Server:
     async def _use_session_bus(self, bus: MessageBus) -> None:
         try:
             with dbus.exported(self.daemon, bus):
-                if not await dbus.take_name(bus):
+                # Later on, the owner may be a connection of our own that the bus has yet to drop.
+                if not await dbus.take_name(bus) and not self._on_the_bus.is_set():
                     raise AlreadyRunningError(f"the D-Bus name {dbus.NAME}")
                 self._on_the_bus.set()
                 await self._screen_lock.follow_screen_savers(bus)

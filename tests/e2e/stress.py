@@ -7,12 +7,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
-import numpy as np
 import psutil
 
-from granited.audio.samples import SAMPLE_RATE
 from granited.errors import RefusedError
-from tests.e2e.workplace import LONG, speech
 from tests.support.session import wait_for
 
 COMMANDS = ("start", "stop", "toggle", "cancel", "press", "release", "status", "last", "watch")
@@ -44,11 +41,6 @@ def footprint(daemon):
         )
 
     return Footprint(*map(min, zip(*(look() for _ in range(8)), strict=True)))
-
-
-def keep_talking(place, seconds):
-    samples = speech(LONG)
-    return place.sound.play(np.resize(samples, seconds * SAMPLE_RATE), wait=False)
 
 
 def dictate_often(daemon, count):

@@ -1,5 +1,8 @@
-"""How a dictation starts and ends, on a daemon with no display."""
+"""How a dictation starts and ends."""
 
+import os
+import pty
+import signal
 import time
 
 import pytest
@@ -7,10 +10,9 @@ import pytest
 from granited.audio.samples import SAMPLE_RATE
 from granited.errors import RefusedError
 from tests.e2e.workplace import SHORT, speech
-from tests.support.session import wait_for
+from tests.support.session import GRANITED, wait_for
 from tests.support.speech import words
 
-DISPLAY = False
 SENTENCE = "Yellow flowers grow in the garden."
 
 
@@ -18,11 +20,6 @@ SENTENCE = "Yellow flowers grow in the garden."
 def reconfigure(place):
     yield place.reconfigure
     place.reconfigure("")
-
-
-def test_with_no_display_it_serves_the_text_and_says_why_it_cannot_type(place):
-    assert words(place.dictate(SHORT)) == words(SHORT)
-    place.daemon.wait_error("display")
 
 
 def test_speech_that_begins_before_the_start_is_whole(place):
@@ -105,3 +102,20 @@ def test_speech_during_loading_is_kept(place):
     assert daemon.request("toggle")["state"] == "finishing"
     worker.resume()
     assert words(daemon.wait_event("done")["text"]) == words(SHORT)
+
+
+def test_show_with_no_display_draws_the_text_says_why_it_cannot_type_and_ends_on_hangup(place):
+    place.daemon.end()
+    screen, terminal = pty.openpty()
+    options = {"stdout": terminal, "stderr": terminal, "env": {"TERM": "xterm", "DISPLAY": ""}}
+    daemon = place.start_daemon(command=(GRANITED, "serve", "--show"), **options)
+    os.close(terminal)
+    shown = place.spawn("cat", stdin=screen).log
+    os.close(screen)
+    text = place.reset().dictate(SHORT)
+    assert words(text) == words(SHORT)
+    daemon.wait_error("there is no display")
+    wait_for(lambda: text in shown.read_text(errors="replace"))
+    daemon.process.send_signal(signal.SIGHUP)
+    assert daemon.process.wait(30) == 0
+    assert "the model is ready on" in shown.read_text()

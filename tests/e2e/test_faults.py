@@ -8,6 +8,8 @@ from tests.e2e.workplace import LONG, SHORT
 from tests.support.session import wait_for
 from tests.support.speech import words
 
+pytestmark = pytest.mark.usefixtures("field")
+
 
 def committed(place):
     return "".join(event["text"] for event in place.daemon.seen("commit"))
@@ -21,7 +23,7 @@ def assert_begins_long(text):
 
 
 def assert_the_next_dictation_works(place):
-    place.reset()
+    place.reset().open_field()
     text = place.dictate(SHORT)
     assert words(text) == words(SHORT)
     place.field.expect(text)

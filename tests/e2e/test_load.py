@@ -6,7 +6,7 @@ from tests.e2e.workplace import SHORT
 from tests.support.speech import words
 
 
-def test_a_dictation_goes_on_beside_clients_that_misbehave(place):
+def test_a_dictation_goes_on_beside_clients_that_misbehave(place, field):
     place.daemon.request("start")
     player = place.say(SHORT, wait=False)
     with contextlib.ExitStack() as stack:
@@ -16,16 +16,17 @@ def test_a_dictation_goes_on_beside_clients_that_misbehave(place):
             with contextlib.suppress(ConnectionError):
                 client.sendall(junk)
         player.wait()
-        assert words(place.daemon.request("stop")["text"]) == words(SHORT)
+        text = place.daemon.request("stop")["text"]
+    assert words(text) == words(SHORT)
+    field.expect(text)
 
 
-def test_random_calls_reach_no_impossible_state_and_leave_nothing_behind(place):
-    player = stress.keep_talking(place, 120)
+def test_random_calls_reach_no_impossible_state_and_leave_nothing_behind(place, field):
+    place.keep_talking(120)
     stress.call_at_random(place.daemon, clients=10, calls_each=10)
     before = stress.footprint(place.daemon)
     stress.dictate_often(place.daemon, 10)
     stress.call_at_random(place.daemon, clients=10, calls_each=20)
-    place.end(player)
 
     assert stress.check_events(place.daemon) > 10
     after = stress.footprint(place.daemon)

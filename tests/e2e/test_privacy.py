@@ -1,6 +1,8 @@
+import shutil
 import sys
 
 import psutil
+import pytest
 
 from tests.support.session import wait_for
 
@@ -12,18 +14,33 @@ import granited
 def on_stop(text):
     raise ValueError(text)
 """
+PASSWORD_DETECTOR = """
+import granited
+
+@granited.hookimpl
+def describe_target():
+    return granited.Target(purpose="password")
+"""
 
 
-def test_a_dictated_word_is_in_no_log_traceback_argument_or_file(place):
-    (place.config_dir / "plugins").mkdir()
-    (place.config_dir / "plugins/careless.py").write_text(CARELESS_PLUGIN)
+@pytest.fixture
+def drop_in(place):
+    folder = place.config_dir / "plugins"
+    folder.mkdir()
+    yield lambda name, source: (folder / f"{name}.py").write_text(source)
+    shutil.rmtree(folder)
+    place.reset().daemon.request("reload")
+
+
+def test_a_dictated_word_is_in_no_log_traceback_argument_or_file(place, drop_in):
+    drop_in("careless", CARELESS_PLUGIN)
     place.daemon.end()
     trace = place.root / "calls"
     # Every program that it starts, and every file that it opens, anywhere.
     calls = "trace=execve,execveat,open,openat,creat"
     strace = ("strace", "-f", "--seccomp-bpf", "-v", "-s", "9999", "-e", calls, "-o", trace)
     daemon = place.start_daemon(command=(*strace, sys.executable, "-B", "-m", "granited", "serve"))
-    place.reset()
+    place.reset().open_field()
     before = trace.stat().st_size
 
     assert MARKER in place.dictate(f"The {MARKER} is red.")
@@ -40,3 +57,13 @@ def test_a_dictated_word_is_in_no_log_traceback_argument_or_file(place):
     files = [file for file in place.root.rglob("*") if file.is_file()]
     assert {trace, daemon.process.log} < set(files)
     assert [file for file in files if MARKER.encode() in file.read_bytes()] == [place.field.log]
+
+
+def test_what_is_said_to_a_password_field_reaches_no_client(place, field, drop_in):
+    drop_in("detector", PASSWORD_DETECTOR)
+    place.daemon.request("reload")
+    last = place.daemon.request("last")["text"]
+    assert place.dictate(f"The {MARKER} is red.") == ""
+    place.daemon.wait_event("done")
+    assert MARKER not in str(place.daemon.events)
+    assert (place.daemon.request("last")["text"], field.text) == (last, "")

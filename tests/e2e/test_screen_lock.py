@@ -1,12 +1,15 @@
 """Locking and sleep, announced by a stand-in for logind and by signals sent in a locker's name."""
 
+import asyncio
 import sys
 
 import pytest
+from dbus_fast.aio import MessageBus
 
 from granited.errors import RefusedError
+from granited.service import screen_lock
 from tests.e2e import logind
-from tests.e2e.workplace import LONG, SHORT, Workplace
+from tests.e2e.workplace import LONG, SHORT
 from tests.support.session import wait_for
 from tests.support.speech import words
 
@@ -41,25 +44,22 @@ def switch(place, source, on, locked=None):
     wait_for(lambda: place.daemon.request("status")["locked"] is wanted)
 
 
-@pytest.fixture(scope="module")
-def shared_workplace():
-    with Workplace() as place:
-        place.open_display()
-        place.start_bus("system_bus")
-        place.spawn(sys.executable, logind.__file__)
-        wait_for(lambda: inhibitors(place))
-        switch_on = SWITCHES["hint"]
-        switch_on(place, "true")
-        place.start_daemon()
-        # A daemon that starts behind a locked screen knows it.
-        switch(place, "hint", True)
-        switch(place, "hint", False)
-        yield place
+@pytest.fixture(scope="module", autouse=True)
+def system_bus(workplace):
+    workplace.daemon.end()
+    bus = workplace.start_bus("system_bus")
+    workplace.spawn(sys.executable, logind.__file__)
+    wait_for(lambda: inhibitors(workplace))
+    SWITCHES["hint"](workplace, "true")
+    daemon = workplace.start_daemon()
+    wait_for(lambda: daemon.request("status")["locked"], what="the lock from before the start")
+    switch(workplace, "hint", False)
+    yield
+    workplace.end(bus)
 
 
 @pytest.mark.parametrize("source", SWITCHES)
-def test_while_locked_the_microphone_is_released_and_nothing_starts(shared_workplace, source):
-    place = shared_workplace
+def test_while_locked_the_microphone_is_released_and_nothing_starts(place, source):
     switch(place, source, True)
     for command in ("start", "toggle", "retype"):
         with pytest.raises(RefusedError, match="the screen is locked"):
@@ -70,7 +70,7 @@ def test_while_locked_the_microphone_is_released_and_nothing_starts(shared_workp
 
 
 @pytest.mark.parametrize("source", ["hint", "sleep"])
-def test_what_was_not_typed_before_the_lock_is_kept_and_never_typed(place, source):
+def test_what_was_not_typed_before_the_lock_is_kept_and_never_typed(place, field, source):
     player = place.begin_long_dictation()
     wait_for(lambda: place.field.text)
     # The worker is held, so that words are still on their way when the lock has come and gone.
@@ -90,8 +90,7 @@ def test_what_was_not_typed_before_the_lock_is_kept_and_never_typed(place, sourc
     place.field.expect(typed + following)
 
 
-def test_sleep_waits_for_the_daemon_and_a_wake_does_not_unlock(shared_workplace):
-    place = shared_workplace
+def test_sleep_waits_for_the_daemon_and_a_wake_does_not_unlock(place):
     wait_for(lambda: inhibitors(place) == "u 1")
     switch(place, "hint", True)
     switch(place, "sleep", True)
@@ -102,13 +101,20 @@ def test_sleep_waits_for_the_daemon_and_a_wake_does_not_unlock(shared_workplace)
     switch(place, "hint", False)
 
 
-def test_the_lock_of_another_session_does_not_count(shared_workplace):
-    place = shared_workplace
+def test_the_lock_of_another_session_does_not_count(place):
     ask_logind(place, "other", "SetLockedHint", "b", "true")
     switch(place, "sleep", True)
     switch(place, "sleep", False)
 
 
-def test_a_locker_that_never_reports_its_end_does_not_block_for_ever(shared_workplace):
-    switch(shared_workplace, "request", True)
-    wait_for(lambda: not shared_workplace.daemon.request("status")["locked"])
+async def test_a_locker_that_never_reports_its_end_does_not_block_for_ever(place, monkeypatch):
+    monkeypatch.setattr(screen_lock, "LOCK_REQUEST_SECONDS", 0.1)
+    bus = await MessageBus(place.env["DBUS_SYSTEM_BUS_ADDRESS"], negotiate_unix_fd=True).connect()
+    changes = asyncio.Queue()
+    following = asyncio.create_task(screen_lock.ScreenLock(changes.put_nowait).follow_logind(bus))
+    while changes.empty():
+        await asyncio.to_thread(SWITCHES["request"], place, "true")
+    assert [await changes.get(), await changes.get()] == [True, False]
+    following.cancel()
+    bus.disconnect()
+    switch(place, "request", False)

@@ -1,5 +1,6 @@
 """The D-Bus interface, the examples in contrib/scripts and the one in the manual."""
 
+import asyncio
 import json
 import re
 import subprocess
@@ -9,6 +10,8 @@ from typing import get_args
 from xml.etree import ElementTree
 
 import pytest
+from dbus_fast import Message, MessageType
+from dbus_fast.aio import MessageBus
 
 from granited.events import Event
 from granited.service.operations import OPERATIONS
@@ -16,7 +19,6 @@ from tests.e2e.workplace import NAME, OBJECT, SHORT
 from tests.support.session import wait_for
 from tests.support.speech import words
 
-DISPLAY = False
 REPOSITORY = Path(__file__).parents[2]
 SCRIPTS = REPOSITORY / "contrib/scripts"
 MANUAL = (REPOSITORY / "docs/scripting.md").read_text(encoding="utf-8")
@@ -104,6 +106,8 @@ def test_the_examples(place):
     wait_for(lambda: captions.log.read_text().endswith(f"\n{text}\n"))
     wait_for(lambda: piped.log.read_text() == f"{text.upper()}\n")
     wait_for(lambda: states.log.read_text().endswith("now listening\nnow finishing\nnow idle\n"))
+    for example in (states, captions, piped):
+        place.end(example)
     assert len(list(SCRIPTS.iterdir())) == 4
 
 
@@ -116,3 +120,11 @@ def test_the_python_in_the_manual(place):
     assert running.wait(60) == 0
     provider = place.daemon.request("status")["provider"]
     assert words(running.log.read_text()) == [provider, *words(SHORT) * 2]
+
+
+async def test_a_burst_of_calls_is_answered_in_full(place):
+    buses = [await MessageBus(place.env["DBUS_SESSION_BUS_ADDRESS"]).connect() for _ in range(20)]
+    replies = await asyncio.gather(*(bus.call(Message(*OBJECT, "Status")) for bus in buses * 100))
+    assert {reply.message_type for reply in replies} == {MessageType.METHOD_RETURN}
+    for bus in buses:
+        bus.disconnect()

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import time
 
 import pytest
 
@@ -10,6 +9,8 @@ from granited.errors import RefusedError
 from tests.e2e.workplace import LONG, SHORT
 from tests.support.session import GRANITED, wait_for
 from tests.support.speech import words
+
+pytestmark = pytest.mark.usefixtures("field")
 
 
 def expect_typed(place, said):
@@ -49,18 +50,15 @@ def test_a_tapped_hotkey_toggles(place):
 
 
 def test_escape_takes_the_dictation_back(place):
-    player = place.begin_long_dictation()
+    place.begin_long_dictation()
     wait_for(lambda: place.field.text)
     place.x11.press("Escape")
-    assert place.daemon.wait_event("done") | {"id": 0} == {
-        "event": "done", "text": "", "reason": "cancel", "id": 0,
-    }  # fmt: skip
+    done = place.daemon.wait_event("done")
+    assert (done["text"], done["reason"]) == ("", "cancel")
     place.field.expect("")
-    place.end(player)
 
 
 def test_busctl_starts_and_stops(place):
-    time.sleep(0.6)  # Lets the speech of the test before leave the pre-roll.
     place.call("Start")
     assert json.loads(place.busctl("get-property", "State").stdout)["data"] == "listening"
     place.say(SHORT)
@@ -73,7 +71,7 @@ def test_the_commands_print_the_text_and_type_it_again(place):
     printed = place.granited("stop").stdout
     text = expect_typed(place, SHORT)["text"]
     assert printed == place.granited("last").stdout == text + "\n"
-    place.reset()
+    place.reset().open_field()
     assert place.granited("last", "--type").returncode == 0
     place.field.expect(text)
 

@@ -4,11 +4,13 @@ import contextlib
 import json
 import os
 import subprocess
+import time
 
 import numpy as np
 from Xlib.display import Display
 
 from granited.audio.samples import SAMPLE_RATE
+from granited.audio.tap import PRE_ROLL_SECONDS
 from tests.support.daemon import Daemon
 from tests.support.pipewire import PipeWire
 from tests.support.session import Session, wait_for
@@ -37,7 +39,8 @@ class Workplace(Session):
         self.env |= self._on_safe_bus
         self.sound = PipeWire(self)
         self.bus = self.start_bus()
-        self.x11 = self.field = None
+        self.field = self._player = None
+        self.open_display()
 
     def open_display(self):
         # A number of its own, which no other server takes while a test has this one down.
@@ -52,15 +55,24 @@ class Workplace(Session):
         return self.daemon
 
     def reset(self):
-        """An idle daemon with no events and a warm microphone, and a new empty field."""
+        """An idle daemon with no events, a warm microphone that hears nothing, and no window."""
+        if self.daemon.process.poll() is not None:
+            self.start_daemon()
         self.daemon.request("cancel")
         self.daemon.wait_state("idle")
         wait_for(self.sound.recorded_sources, what="a warm microphone")
         if self.field:
             self.field.close()
-        self.field = self.x11 and self.x11.open("gtk", self._on_safe_bus)
+        if self._player:
+            self.end(self._player)
+            time.sleep(PRE_ROLL_SECONDS)
+        self.field = self._player = None
         self.daemon.events.clear()
         return self
+
+    def open_field(self, app="gtk"):
+        self.field = self.x11.open(app, self._on_safe_bus)
+        return self.field
 
     def reconfigure(self, toml):
         self.configure(toml)
@@ -99,9 +111,12 @@ class Workplace(Session):
     def begin_long_dictation(self):
         """Returns, with the player, once some of LONG is committed."""
         self.daemon.request("start")
-        player = self.say(LONG, wait=False)
+        self._player = self.say(LONG, wait=False)
         self.daemon.wait_event("commit")
-        return player
+        return self._player
+
+    def keep_talking(self, seconds):
+        self._player = self.sound.play(np.resize(speech(LONG), seconds * SAMPLE_RATE), wait=False)
 
     def busctl(self, verb, *arguments):
         return self.run("busctl", "--user", "--json=short", verb, *OBJECT, *arguments)

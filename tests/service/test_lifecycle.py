@@ -80,7 +80,9 @@ def test_a_second_daemon_is_refused_and_the_first_goes_on(activated, tmp_path):
     same_socket = activated.session.granited("serve")
     assert (same_socket.returncode, same_socket.stderr.count("\n")) == (3, 1)
     assert "another daemon is already running" in same_socket.stderr
-    same_bus = activated.session.granited("serve", env={"XDG_RUNTIME_DIR": str(tmp_path)})
+    same_bus = activated.session.granited(
+        "serve", env={"XDG_RUNTIME_DIR": str(tmp_path)}, timeout=30
+    )
     assert same_bus.returncode == 3
     assert "org.granited.Dictation1" in same_bus.stderr
     assert activated.state == "idle"
@@ -124,7 +126,7 @@ def test_a_download_refuses_start_but_keeps_systemd_from_waiting(session):
         daemon = Daemon(session, ready=False, env=env)
         manager.expect("READY=1")
         assert daemon.state == "loading"
-        with pytest.raises(RefusedError, match="the model is still downloading"):
+        with pytest.raises(RefusedError, match="the model is downloading"):
             daemon.request("start")
         daemon.process.terminate()
         assert daemon.process.wait(30) == 0

@@ -3,10 +3,10 @@ import sys
 import pytest
 
 PROGRAM = """
-import asyncio, logging, sys, threading
+import asyncio, sys, threading
 from granited.service.logs import log_loop_fault, start_logging
 
-start_logging(logging.INFO)
+start_logging()
 SPOKEN = sys.stdin.read()
 
 def fail(*_):
