@@ -65,14 +65,18 @@ class Chain:
     def _commit(self, pieces: list[Piece]) -> Iterator[TextEvent]:
         for stage in self._stages:
             pieces = stage.feed(pieces)
+        resumes = False
         for is_text, run in groupby(pieces, _is_text):
             if not is_text:
                 for piece in run:
+                    resumes |= isinstance(piece, Erase)
                     yield from self._act(piece)
             elif text := "".join(map(str, run)):
                 self._written += text
-                self._partial = ""
+                self._partial, resumes = "", False
                 yield Commit(text, id=self._id)
+        if resumes:
+            yield from self._commit([Resume((self._before + self._written)[-CONTEXT:])])
 
     def _act(self, piece: Piece) -> Iterator[TextEvent]:
         if isinstance(piece, Submit):
@@ -85,7 +89,6 @@ class Chain:
             left = (self._before + self._written)[: -piece.count]
             self._before, self._written = left[: len(self._before)], left[len(self._before) :]
             yield Erase(piece.count, id=self._id)
-            yield from self._commit([Resume(left[-CONTEXT:])])
 
     def _preview(self, pieces: list[Piece]) -> str:
         """What would be written if the tentative words came true, held ones included."""

@@ -47,7 +47,7 @@ class Pause:
 
 @dataclass(frozen=True)
 class Resume:
-    """Text was erased, and writing goes on from an earlier place. It follows a pause."""
+    """Text was erased and nothing put in its place, so writing goes on from an earlier point."""
 
     text_before: str
     """The end of what is now before the cursor, as far as that is known."""

@@ -37,6 +37,8 @@ class SpokenCommands(Rewriter):
     def rewrite(self, first: Word | Mark, ahead: Ahead) -> Rewrite | None:
         if is_stop(first) and self._recent and not _lets_follow(self._recent[-1], first):
             return 1, []
+        if "-" in first.text and (parts := self._around_hyphen(first.text)):
+            return 1, [self._changed(replace(first, text=parts))]
         start = ahead.after_stops()
         stops = ahead.pieces[:start]
         found = self._command(ahead, start)
@@ -69,12 +71,18 @@ class SpokenCommands(Rewriter):
                 return end, command
         return None
 
+    def _around_hyphen(self, text: str) -> str | None:
+        """The model may take the hint itself, and write "well-hyphen-known"."""
+        parts = text.split("-")
+        kept = [part for part in parts if part.lower() not in self._table.hyphens]
+        return "-".join(kept) if kept != parts and any(kept) else None
+
     def _may_begin(self, ahead: Ahead, start: int) -> bool:
         """Spares "the new" the wait for "line"."""
         before = self.behind.clause()[:1]
         if start or not (before and is_determiner(before[0], self._guess.best(self._languages))):
             return True
-        return self._table.is_literal(ahead.word(0))
+        return ahead.word(0) in self._table.literals
 
     def _is_meant(self, command: Command, code: str, ahead: Ahead, start: int, end: int) -> bool:
         if command.do == "send":

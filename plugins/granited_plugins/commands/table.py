@@ -1,6 +1,6 @@
 """The commands in force: each language's own, and over them the user's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from granited import ConfigError, Shared, read_toml
@@ -13,26 +13,23 @@ Meanings = dict[str, Command]
 
 class CommandTable(Shared):
     def __init__(self, commands: Iterable[tuple[str, Command]], *, send: bool, undo: bool) -> None:
+        allowed = {"nothing": False, "send": send, "undo": undo}
         meanings: dict[str, Meanings] = {}
         for code, command in commands:
-            off = command.do == "nothing" or not {"send": send, "undo": undo}.get(command.do, True)
             for phrase in command.say:
-                by_language = meanings.setdefault(" ".join(tokens(phrase)), {})
-                by_language[code] = command
-                if off:
-                    del by_language[code]
-        self.all = Phrases((phrase, meant) for phrase, meant in meanings.items() if meant)
-        undoing = {p for p, meant in meanings.items() for c in meant.values() if c.do == "undo"}
-        self.undoing = Phrases((phrase, True) for phrase in undoing)
-        self.inline = Phrases(
-            (p, meant) for p, meant in meanings.items() if meant and p not in undoing
-        )
-        self._literal = {
-            p for p, meant in meanings.items() for c in meant.values() if c.do == "literal"
-        }
+                meant = meanings.setdefault(" ".join(tokens(phrase)), {})
+                meant[code] = command
+                if not allowed.get(command.do, True):
+                    del meant[code]
 
-    def is_literal(self, word: str) -> bool:
-        return word in self._literal
+        def where(wanted: Callable[[Command], bool]) -> dict[str, Meanings]:
+            return {p: meant for p, meant in meanings.items() if any(map(wanted, meant.values()))}
+
+        self.all = Phrases(where(lambda command: True).items())
+        self.inline = Phrases(where(lambda command: command.do != "undo").items())
+        self.undoing = Phrases(where(lambda command: command.do == "undo").items())
+        self.literals = set(where(lambda command: command.do == "literal"))
+        self.hyphens = set(where(lambda command: command.write == "-"))
 
 
 def read_commands(folder: Path, codes: tuple[str, ...]) -> Iterator[tuple[str, Command]]:

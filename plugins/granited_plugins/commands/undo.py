@@ -53,7 +53,7 @@ class Undo(Rewriter):
             return 1, [Erase(1), first]
         start = ahead.after_stops()
         found = self._table.undoing.find(ahead, start)
-        if found is None or all(piece.exact for piece in ahead.pieces[start : found[0]]):
+        if found is None or ahead.pieces[found[0] - 1].exact:
             return None
         if ahead[end := ahead.after_stops(found[0])] is not None:
             return None

@@ -12,6 +12,7 @@ from granited_plugins.language.rewriter import Ahead, Rewrite, Rewriter, word_of
 from granited_plugins.language.rules import Numbers, language, listed
 
 _LONGEST = 24
+_ROUND = ("hundred", "thousand")
 _NUMBER = re.compile(r"\d+([.,]\d+)*")
 _TIME = re.compile(r"(1[0-2]|[1-9])(?:[ .:]([0-5]\d))?")
 _YEAR = re.compile(r"(1[5-9]|20) \d\d")
@@ -98,6 +99,8 @@ def _number_end(ahead: Ahead, code: str, rules: Numbers, start: int = 0) -> int:
     end = start
     while end < start + _LONGEST:
         joined = end > start and ahead.word(end) in listed(rules.joiners)
+        if joined and ahead.word(end) == "and" and ahead.word(end - 1) not in _ROUND:
+            break
         piece = ahead[end + joined]
         if not isinstance(piece, Word) or piece.exact or not _is_number(word_of(piece), code):
             break
@@ -119,7 +122,7 @@ def _is_number(word: str, code: str) -> bool:
 
 def _is_large(previous: str, ahead: Ahead, code: str) -> bool:
     """Whether the number began earlier: "a hundred and ten", "two million six hundred"."""
-    return previous != "a" or ahead.word(0) in ("hundred", "thousand")
+    return previous != "a" or ahead.word(0) in _ROUND
 
 
 def _is_month(piece: Piece | None, rules: Numbers) -> bool:

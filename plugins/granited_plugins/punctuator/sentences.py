@@ -56,7 +56,9 @@ class Punctuator:
         if self._style == "raw" or self._last is None or self._before[-1] == "\n":
             return
         after_abbreviation = isinstance(self._last, Word) and self._before[-1] == "."
-        if self._before[-1] in STOPS and (stop.text == "." or not after_abbreviation):
+        if self._before.rstrip('"”“»\u00a0')[-1:] in STOPS and (
+            stop.text == "." or not after_abbreviation
+        ):
             return
         if self._stop is None or self._stop.text not in SENTENCE_ENDS:
             self._stop = stop

@@ -1,0 +1,169 @@
+import pytest
+from granited_plugins.language.rules import CODES, language
+
+from granited import Commit, ConfigError, Target
+from granited.testing import dictate
+from tests.support.speech import corpus
+from tests.text.typed import PLUGINS, typed
+
+SEND = "plugins.commands.send = true"
+
+
+@pytest.mark.parametrize(
+    ("heard", "expected"),
+    [
+        ("Hello, comma. How are you question Mark?", "Hello, how are you?"),
+        ("Thanks|. comma|. See you|. Period|. New line|. Bye|.", "Thanks, see you.\nBye."),
+        ("I went to the store period, then I left period.", "I went to the store. Then I left."),
+        ("Read the report period I liked it", "Read the report. I liked it"),
+        ("It is done period new line next", "It is done.\nNext"),
+        ("That is all. New paragraph. Best wishes.", "That is all.\n\nBest wishes."),
+        ("Apples, new line, pears", "Apples\nPears"),
+        ("We need this, colon, milk semi-colon eggs.", "We need this: milk; eggs."),
+        (
+            "She said, open quote, come here, close quote, and left.",
+            'She said, "come here" and left.',
+        ),
+        ("Go open bracket now. Close bracket. Then stop.", "Go (now). Then stop."),
+        ("Open quote yes period close quote.", '"Yes."'),
+        (
+            "A well hyphen known dash and well- hyphen-liked man",
+            "A well-known – and well-liked man",
+        ),
+        ("I like cap apple and all caps, nasa", "I like Apple and NASA"),
+        ("Our web, no space site", "Our website"),
+        ("Type a literal comma, or literal new line here", "Type a comma, or new line here"),
+        ("No comma of course not", "No, of course not"),
+        ("I liked the trial| period", "I liked the trial."),
+    ],
+)
+def test_commands_replace_the_models_own_marks(heard, expected):
+    assert typed(heard) == expected
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "It took a long period of time.",
+        "We launched a new line of products.",
+        "Their exciting new line sold well.",
+        "The trial period ended. During that period, we slept.",
+        "It dates from the Edo period.",
+        "We agreed on a 30-day period.",
+        "She loves period drama.",
+        "The car came to a full stop.",
+        "There is a big question mark over it.",
+        "Good question Mark.",
+        "I like the Oxford comma.",
+        "Export comma separated values.",
+        "He has colon cancer.",
+        "I must dash. They made a mad dash for it.",
+        "He wore a red cap today. They cap the price.",
+        "There is no space left.",
+        "Do not write in all caps please.",
+        "The literal meaning is clear.",
+        "Please send. Just scratch that itch.",
+    ],
+)
+def test_the_same_words_in_prose_stay_words(prose):
+    assert typed(prose, SEND) == prose
+
+
+@pytest.mark.parametrize(
+    ("code", "heard", "expected"),
+    [
+        ("de", "Hallo Komma das ist gut Punkt|. Neue Zeile|. Danke", "Hallo, das ist gut.\nDanke"),
+        ("de", "Das ist ein wichtiger Punkt.", None),
+        ("fr", "Oui virgule tu viens point d'interrogation.", "Oui, tu viens\u00a0?"),
+        ("fr", "C'est fini point à la ligne merci", "C'est fini.\nMerci"),
+        ("fr", "De mon point de vue, c'est un bon point. That is my whole point.", None),
+        ("es", "Hola coma abrir interrogación qué tal cerrar interrogación", "Hola, ¿qué tal?"),
+        ("es", "Ya está punto y aparte adiós", "Ya está.\n\nAdiós"),
+        ("es", "Son las tres en punto. Está en coma. He is in a coma.", None),
+        ("pt", "Olá vírgula tudo bem ponto de interrogação", "Olá, tudo bem?"),
+        ("it", "Ciao virgola va bene punto a capo grazie", "Ciao, va bene.\nGrazie"),
+        ("it", "Lui è a capo del gruppo.", None),
+        ("ja", "はい読点そうです句点改行。次", "はい、そうです。\n次"),
+        ("ja", "改行を入れます。", None),
+    ],
+)
+def test_other_languages(code, heard, expected):
+    assert typed(heard, languages=(code, "en")) == (expected or heard)
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_every_phrase_that_writes_acts_after_a_pause(code):
+    for command in language(code).command:
+        for phrase in command.say if command.write else ():
+            written = typed(f"X| {phrase}| Y", languages=(code,), plugins=["commands"])
+            assert written.replace(" ", "") == f"X{command.write}Y", phrase
+
+
+def test_only_the_languages_in_force_have_commands():
+    assert typed("Hallo Komma du") == "Hallo Komma du"
+
+
+def test_a_command_split_over_two_commits_fires_once():
+    assert dictate("One", "new", "line", "two", plugins=PLUGINS).text == "One\nTwo"
+
+
+def test_words_wait_only_while_they_could_be_a_command():
+    events = dictate(
+        "We", "need", "new", "ideas", "for", "the", "new", "year", plugins=PLUGINS
+    ).events
+    commits = [event.text for event in events if isinstance(event, Commit)]
+    assert commits == ["We", " need", " new ideas", " for", " the", " new", " year"]
+
+
+def test_send_is_opt_in_and_must_stand_alone():
+    assert typed("See you|. Send|.") == "See you. Send."
+    assert typed("See you|. Send|. and you?", SEND) == "See you.⏎And you?"
+    assert typed("See you. Send.", SEND + "\nplugins.punctuator.style = 'chat'") == "See you⏎"
+    assert typed("See you|. Send it|.", SEND) == "See you. Send it."
+
+
+@pytest.mark.parametrize("place", [{"profile": "terminal"}, {"target": Target(purpose="terminal")}])
+def test_a_terminal_never_gets_enter(place):
+    assert typed("Reboot| send|.", SEND, **place) == "reboot send"
+
+
+@pytest.fixture
+def phrase_file(session, monkeypatch):
+    session.enter_here(monkeypatch)
+    (session.config_dir / "phrases").mkdir()
+    return session.config_dir / "phrases/en.toml"
+
+
+@pytest.mark.parametrize(("start", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_users_add_and_remove_phrases(phrase_file, start, newline):
+    lines = [
+        "[[command]]",
+        'say = [" Next  Bullet "] ',
+        'write = """',
+        "",
+        '- """',
+        'attach = "both"',
+    ]
+    lines += ["", " [[command]]", 'say = ["period"]', 'do = "nothing"']
+    phrase_file.write_bytes((start + newline.join(lines)).encode())
+    assert typed("List next bullet milk period") == "List\n- Milk period"
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("wirte = '!'", "did you mean 'write'"), ("", "needs `write` or `do`"), ("write =", "line 3")],
+)
+def test_a_mistake_in_a_phrase_file_is_named(phrase_file, line, message):
+    phrase_file.write_text(f"[[command]]\nsay = ['bang']\n{line}\n")
+    with pytest.raises(ConfigError, match=rf"en\.toml.*{message}"):
+        typed("Hi")
+
+
+@pytest.mark.parametrize(
+    "name", ["libri-1272", "libri-mixed", "punctuated", "long", "multilingual"]
+)
+def test_nothing_fires_on_real_speech(name):
+    for code in {row["language"] for row in corpus(name)}:
+        heard = "| ".join(row["reference"] for row in corpus(name) if row["language"] == code)
+        plain = typed(heard, plugins=[])
+        assert typed(heard, SEND, (code, "en"), ["commands", "replacements"]) == plain
