@@ -1,4 +1,4 @@
-"""Records docs/dictation.gif: the real daemon, on synthesised speech, writing into Mousepad."""
+"""Records docs/dictation.gif: the real daemon, on synthesised speech, writing into gedit."""
 
 import time
 from pathlib import Path
@@ -13,16 +13,17 @@ from tests.support.x11 import X11
 
 PICTURE = Path(__file__).parents[1] / "docs/dictation.gif"
 SPEECH = (
-    "Hold a key and start talking. The words appear in grey while you speak, and they turn black "
-    "when they are certain. Nothing ever leaves your computer."
+    "Thank you for the draft. I read it on the train this morning, and I think the second chapter "
+    "is much better than before. Can we talk about it on Friday?"
 )
 WIDTH, HEIGHT = "760", "210"
 FRAME_SECONDS = 0.1
 EDITOR_SETTINGS = """
-[org/xfce/mousepad/preferences/view]
-use-default-monospace-font=false
-font-name='DejaVu Sans 18'
-word-wrap=true
+[org/gnome/gedit/preferences/editor]
+use-default-font=false
+editor-font='DejaVu Sans 18'
+display-line-numbers=false
+highlight-current-line=false
 """
 
 
@@ -30,8 +31,8 @@ def open_editor(session, x11):
     settings = session.home / ".config/glib-2.0/settings/keyfile"
     settings.parent.mkdir(parents=True)
     settings.write_text(EDITOR_SETTINGS)
-    session.spawn("mousepad", env={"GSETTINGS_BACKEND": "keyfile"})
-    window = x11.xdotool("search", "--sync", "--onlyvisible", "--name", "Mousepad").split()[0]
+    session.spawn("gedit", env={"GSETTINGS_BACKEND": "keyfile"})
+    window = x11.xdotool("search", "--sync", "--onlyvisible", "--name", "Untitled").split()[0]
     x11.xdotool("windowmove", window, "0", "0", "windowsize", window, WIDTH, HEIGHT)
     x11.xdotool("windowfocus", "--sync", window)
     time.sleep(1)

@@ -15,7 +15,8 @@ from tests.support.x11 import X11
 
 SENTENCE = "The quick brown fox, as Mr. Jones said at 9:15, jumps over the lazy dog. "
 LONG = (SENTENCE * 14)[:1000]
-COMMITS = [f" {word}" for word in SENTENCE.split()] * 3
+COMMITS = [f" {word}" for word in SENTENCE.split()] * 2
+GAP_SECONDS = 0.1
 PEERS = {X11: ("xdotool", "type", "--file", "-"), Sway: ("wtype", "-")}
 
 
@@ -34,7 +35,11 @@ def measure_route(desktop, route):
         wait_for(keys.dictate)
         keys.start()
         seconds_until_written(field, "Warm", keys.commit)
-        commits = [seconds_until_written(field, text, keys.commit) for text in COMMITS]
+        commits = []
+        for text in COMMITS:  # As in a dictation, a word is tentative for a moment first.
+            keys.partial(text)
+            time.sleep(GAP_SECONDS)
+            commits.append(seconds_until_written(field, text, keys.commit))
         long = seconds_until_written(field, LONG, keys.commit)
         keys.stop()
         field.close()

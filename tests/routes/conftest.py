@@ -16,8 +16,14 @@ def _ibus(session):
 
 
 DESKTOPS = {"x11": X11, "ibus": _ibus, "sway": Sway, "gnome": Gnome}
-# Qt 6.4 does not speak text-input-v3, and on X11 GTK keeps its password fields from IBus.
-WITHOUT_INPUT_METHOD = {("sway", "qt"), ("gnome", "qt"), ("ibus", "password")}
+# xterm has only XIM, Qt 6.4 lacks text-input-v3, and on X11 toolkits keep passwords from IBus.
+WITHOUT_INPUT_METHOD = {
+    ("ibus", "terminal"),
+    ("sway", "qt"),
+    ("gnome", "qt"),
+    ("ibus", "password"),
+    ("ibus", "qt-password"),
+}
 
 
 def _has_input_method(keys):

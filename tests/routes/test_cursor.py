@@ -144,3 +144,16 @@ def test_joined_characters_are_not_erased_by_a_guess_at_backspaces(scene):
     keys.stop()
     keys.wait_report(DECLINED)
     assert field.text == "mine 👍🏽"
+
+
+@pytest.mark.parametrize("name", ["x11", "ibus", "sway", "gnome"])
+def test_cancel_takes_back_a_long_dictation_with_its_line_breaks(scene, name):
+    _, keys, field = scene(name)
+    lines = ["The first line. " * 40, "\n\n", "Twö."]
+    keys.start()
+    for count, text in enumerate(lines, 1):
+        keys.commit(text)
+        field.expect("".join(lines[:count]))
+    keys.erase(len("".join(lines)))
+    keys.stop("cancel")
+    field.expect("")

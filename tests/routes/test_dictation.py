@@ -19,11 +19,15 @@ def test_speech_reaches_the_field_and_a_second_dictation_follows_it(desktops, cl
     field = desktop.open()
     cleanup.callback(field.close)
     wait_for(sound.recorded_sources, what="a warm microphone")
+    written = ""
     for sentence in (SENTENCE, "Good morning."):
         daemon.request("start")
         sound.play(spoken(sentence))
-        daemon.request("stop")
-    field.expect(f"{SENTENCE} Good morning.", preedit="")
-    showed_preedit = '"preedit": " ' in field.log.read_text()
+        written += daemon.request("stop")["text"]
+    field.expect(written, preedit="")
+    assert (
+        written.lower().replace(".", "") == "the children were playing in the garden good morning"
+    )
+    showed_preedit = any(state["preedit"] for state in field.history())
     assert showed_preedit == (name != "x11")
     assert "children" not in daemon.log

@@ -63,10 +63,12 @@ def test_when_ibus_dies_the_rest_is_typed_once_and_a_new_ibus_is_used(session, x
 
 
 def test_an_application_that_ignores_ibus_gets_key_events(scene, cleanup):
-    desktop, keys, _ = scene("ibus")
+    desktop, keys, terminal = scene("ibus", "terminal")
+    keys.dictate("Through no XIM.")
+    terminal.expect("Through no XIM.")
+    terminal.close()  # Its field keeps the focus of IBus.
     field = desktop.open("gtk4", env={"GTK_IM_MODULE": "gtk-im-context-simple"})
     cleanup.callback(field.close)
-    wait_for(lambda: not keys.dictate().shows_preedit)
     keys.dictate("Once.")
     field.expect("Once.")
 

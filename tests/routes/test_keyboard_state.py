@@ -3,13 +3,15 @@
 import contextlib
 import os
 import signal
+import subprocess
 
 import pytest
 from Xlib import X
 
 from granited.desktop import Desktop
-from tests.support.keystrokes import TEXT, spawn_dictation
+from tests.support.keystrokes import TEXT, Keystrokes, spawn_dictation
 from tests.support.session import wait_for
+from tests.support.sway import Sway
 
 SECOND_GROUP = 1 << 13
 
@@ -119,3 +121,17 @@ def test_a_crash_leaves_no_key_down_and_the_next_run_mends_the_keymap(scene, dis
     assert desktop.keymap() != before
     scene("x11")[1].close()
     assert desktop.keymap() == before
+
+
+def test_typing_during_a_hold_does_not_cost_sway_the_release(session):
+    sway = Sway(session, "bindsym --no-repeat F9 mark pressed\nbindsym --release F9 mark released")
+    field = sway.open("qt")
+    with Keystrokes(session) as keys:
+        # wtype holds the key until its input ends.
+        holder = session.spawn("wtype", "-P", "F9", "-", "-p", "F9", stdin=subprocess.PIPE)
+        wait_for(lambda: "pressed" in sway.swaymsg("-t", "get_marks"))
+        keys.dictate("Grüße")
+        field.expect("Grüße")
+        assert "released" not in sway.swaymsg("-t", "get_marks")
+        holder.stdin.close()
+        wait_for(lambda: "released" in sway.swaymsg("-t", "get_marks"))

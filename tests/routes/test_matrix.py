@@ -10,7 +10,7 @@ INPUT_METHODS = [
     (desktop, app)
     for desktop in ("ibus", "sway", "gnome")
     for app in APPS
-    if desktop == "ibus" or app != "qt"
+    if app != ("terminal" if desktop == "ibus" else "qt")
 ]
 
 
@@ -171,6 +171,17 @@ def test_a_password_field_gets_nothing_by_any_route(scene, name):
     desktop.press("a")
     field.expect("a")
     assert b"hunter2" not in desktop.clipboard()
+
+
+@pytest.mark.parametrize(
+    ("name", "app"),
+    [("ibus", "qt-password"), *((name, "chromium-password") for name in ("ibus", "sway", "gnome"))],
+)
+def test_password_fields_of_other_toolkits_get_nothing(scene, name, app):
+    desktop, keys, field = scene(name, app)
+    keys.dictate("hunter2")
+    desktop.press("a")
+    field.expect("a")
 
 
 @pytest.mark.parametrize("route", ["keys", "paste"])

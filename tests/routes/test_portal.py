@@ -29,6 +29,8 @@ def test_gnome_asks_once_and_pastes_where_there_is_no_input_method(session, xway
         field.expect(TEXT)
         keys.dictate(" Again.")
         field.expect(f"{TEXT} Again.")
+        if not xwayland:
+            keys.close()  # Gives it back now. A wl-paste meanwhile would take wl-copy's focus.
         wait_for(lambda: gnome.clipboard() == b"old")
         assert keys.reports == []
 

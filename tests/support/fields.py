@@ -18,7 +18,7 @@ _numbers = itertools.count()
 
 
 class Field:
-    """`app` is gtk, gtk4, entry, password, qt, terminal or chromium."""
+    """`app` is one of the names in `_command`, such as gtk, qt, terminal or chromium."""
 
     def __init__(self, session, app, env=None):
         self.session = session
@@ -34,18 +34,21 @@ class Field:
         gtk = (SYSTEM_PYTHON, APPS / "gtk_field.py", self.title)
         terminal = ("foot", "-T", self.title) if wayland else ("xterm", "-T", self.title, "-e")
         platform = ("--ozone-platform=wayland", "--enable-wayland-ime") if wayland else ()
+        qt = (SYSTEM_PYTHON, APPS / "qt_field.py", self.title)
+        chromium = ("chromium", *QUIET_CHROMIUM, *platform, f"--user-data-dir={log}.profile")
+        page = f"--app={(APPS / 'page.html').as_uri()}"
         return {
             "gtk": (*gtk, "3", "view"),
             "gtk4": (*gtk, "4", "view"),
             "entry": (*gtk, "3", "entry"),
             "password": (*gtk, "3", "password"),
-            "qt": (SYSTEM_PYTHON, APPS / "qt_field.py", self.title),
+            "gtk4-password": (*gtk, "4", "password"),
+            "qt": (*qt, "view"),
+            "qt-password": (*qt, "password"),
             "terminal": (*terminal, SYSTEM_PYTHON, APPS / "prompt.py", log),
-            "chromium": (
-                "chromium", *QUIET_CHROMIUM, *platform, f"--user-data-dir={log}.profile",
-                f"--app={(APPS / 'page.html').as_uri()}#{self.title}",
-            ),
-        }[app]  # fmt: skip
+            "chromium": (*chromium, f"{page}#{self.title}"),
+            "chromium-password": (*chromium, f"{page}?password#{self.title}"),
+        }[app]
 
     @property
     def state(self):

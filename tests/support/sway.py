@@ -20,10 +20,7 @@ class WaylandDesktop:
         return self.session.run("wl-paste", "--no-newline", "--type", kind, text=False).stdout
 
     def copy(self, data, kind="text/plain;charset=utf-8"):
-        command = ("wl-copy", "--foreground", "--type", kind)
-        with self.session.spawn(*command, stdin=subprocess.PIPE).stdin as pipe:
-            pipe.write(data)
-        wait_for(lambda: self.clipboard(kind) == data)
+        self.session.spawn("wl-copy", "--type", kind, stdin=subprocess.PIPE).communicate(data, 30)
 
     def open(self, app="gtk", env=None):
         """Start an application, and return its focused `Field`."""

@@ -37,14 +37,13 @@ class Connections:
         with cls._sharing:
             shared = cls._shared = cls._shared or cls()
             cls._users += 1
-        try:
-            yield shared
-        finally:
-            with cls._sharing:
-                cls._users -= 1
-                if not cls._users:
-                    cls._shared = None
-                    shared._stop()
+        # No `finally`: that would also run as Python exits, and wait for a thread that is gone.
+        yield shared
+        with cls._sharing:
+            cls._users -= 1
+            if not cls._users:
+                cls._shared = None
+                shared._stop()
 
     def run(self, work: Coroutine[Any, Any, T]) -> T:
         """Run `work` on the connections' thread, and wait for it."""

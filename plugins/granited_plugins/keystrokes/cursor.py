@@ -34,6 +34,7 @@ class Cursor:
     spacing_is_a_guess: bool = False
     """The field has not said what is before the cursor. Through IBus it does after a commit."""
     _left_unerased: bool = False
+    _told_of_line_break: bool = False
 
     async def write(self, text: str) -> int:
         """As `Route.write`, but a route that fails makes way for the next."""
@@ -94,19 +95,25 @@ class Cursor:
             raise WrongFieldError("the focus moved to a password field", secret=True)
 
     async def _write_by(self, route: Route, text: str) -> str:
-        if LAYOUT.search(text) and (self.is_terminal or route.kind != "paste"):
-            if self.paste and not self.is_terminal:
-                await self.show("")
-                try:
-                    return text[: await self.paste.write(text)]
-                except RouteError:
-                    self.paste = None
-            elif not self.is_terminal and self.screen.keyboard is None:
-                # GNOME and KDE: the input method is all there is, and terminals say what they are.
-                return text[: await route.write(text)]
-            self.report("a line break could run a command here, so a space stands in for it")
-            text = LAYOUT.sub(" ", text)
+        """Returns what was written, which is as long as the part of `text` that it stands for."""
+        if self.is_terminal:
+            text = self._on_one_line(text)
+        if self.paste and route.kind != "paste" and (LAYOUT.search(text) or route.garbles(text)):
+            await self.show("")
+            try:
+                return text[: await self.paste.write(text)]
+            except RouteError:
+                self.paste = None
+        # On GNOME and KDE a commit is all there is, and terminals say what they are.
+        if route.kind != "paste" and self.screen.keyboard:
+            text = self._on_one_line(text)
         return text[: await route.write(text)]
+
+    def _on_one_line(self, text: str) -> str:
+        if LAYOUT.search(text) and not self._told_of_line_break:
+            self._told_of_line_break = True
+            self.report("a line break could run a command here, so a space stands in for it")
+        return LAYOUT.sub(" ", text)
 
     async def _stands_before_cursor(self, route: Route, text: str) -> bool:
         if not isinstance(route, InputMethod) or route.field.text_before is None:

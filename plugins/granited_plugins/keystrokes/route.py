@@ -79,6 +79,10 @@ class Route(ABC):
     def watch(self) -> Watch:
         """Start watching the cursor."""
 
+    def garbles(self, text: str) -> bool:
+        """Some application would get this text wrong, so it is better pasted."""
+        return False
+
     async def erase(self, text: str) -> None:
         """Remove `text`, which is known to stand before the cursor."""
         await (await self.free_keyboard()).press("backspace", len(text))

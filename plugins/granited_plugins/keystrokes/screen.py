@@ -10,6 +10,8 @@ from granited_plugins.keystrokes.selection import Selection
 
 class TypingKeyboard(Keyboard, Protocol):
     name: str
+    last_character: str
+    """The highest that every application reads right."""
 
     async def type(self, text: str) -> int:
         """As `Route.write`."""
@@ -38,9 +40,9 @@ class Screen(ABC):
         """Another program, such as a hotkey daemon, gets all keys for now."""
         return False
 
-    def focus_uses_ibus(self) -> bool:
-        """The focused application is known to put its text fields through IBus."""
-        return False
+    def focus_uses_ibus(self) -> bool | None:
+        """Whether the focused application's toolkit talks to IBus, or None if nothing tells."""
+        return None
 
 
 class KeyRoute(Route):
@@ -54,6 +56,9 @@ class KeyRoute(Route):
 
     async def write(self, text: str) -> int:
         return await self.keyboard.type(text) if await self.keyboard.ready() else 0
+
+    def garbles(self, text: str) -> bool:
+        return max(text) > self.keyboard.last_character
 
     def watch(self) -> Watch:
         return self._screen.watch()

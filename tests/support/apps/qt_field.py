@@ -1,10 +1,10 @@
-"""A Qt text field that prints its state. Argument: TITLE."""
+"""A Qt text field that prints its state. Arguments: TITLE view|password."""
 
 import json
 import sys
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QApplication, QPlainTextEdit
+from PyQt6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
 state = {"text": "", "preedit": "", "enters": 0, "focused": False}
 
@@ -27,8 +27,12 @@ class Field(QPlainTextEdit):
 
 application = QApplication(["qt-field"])
 application.setDesktopFileName("qt-field")
-field = Field(windowTitle=sys.argv[1])
-field.textChanged.connect(lambda: report(text=field.toPlainText()))
+if sys.argv[2] == "password":
+    field = QLineEdit(windowTitle=sys.argv[1], echoMode=QLineEdit.EchoMode.Password)
+    field.textChanged.connect(lambda text: report(text=text))
+else:
+    field = Field(windowTitle=sys.argv[1])
+    field.textChanged.connect(lambda: report(text=field.toPlainText()))
 application.focusChanged.connect(lambda *_: report(focused=field.hasFocus()))
 field.show()
 report()

@@ -11,7 +11,7 @@ from granited_plugins.keystrokes.route import Field, Key, Purpose, RouteError, W
 
 PATH = "/org/freedesktop/IBus/Engine/granited"
 PURPOSES: dict[int, Purpose] = {5: "search", 8: "password", 9: "password", 10: "terminal"}
-CAN_SURROUND = 1 << 5
+CAN_PREEDIT, CAN_SURROUND = 1, 1 << 5
 RELEASE = 1 << 30
 MODIFIER_KEYSYMS = (range(0xFFE1, 0xFFEF), range(0xFE01, 0xFE10))
 KEYS: dict[Key, tuple[int, int]] = {"backspace": (0xFF08, 14), "enter": (0xFF0D, 28)}
@@ -25,9 +25,10 @@ class Engine:
         self.described = False
         """The field's purpose has arrived."""
         self.lost_focus = False
-        self.can_surround = False
+        self.can_preedit = self.can_surround = False
         self.watch = Watch()
         self._last_commit = ""
+        self._showing = False
         bus.add_message_handler(self._on_message)
 
     def commit(self, text: str) -> None:
@@ -36,6 +37,9 @@ class Engine:
         self._emit("CommitText", "v", wire.text(text))
 
     def show(self, text: str) -> None:
+        if not (text or self._showing):
+            return
+        self._showing = bool(text)
         # Mode 0: the application drops it when the focus goes, and does not commit it.
         self._emit(
             "UpdatePreeditText", "vubu", wire.text(text, grey=True), len(text), bool(text), 0
@@ -48,9 +52,13 @@ class Engine:
         return True
 
     async def press(self, key: Key, times: int = 1) -> None:
-        for state in (0, RELEASE) * times:
-            self._emit("ForwardKeyEvent", "uuu", *KEYS[key], state)
-        await wire.focused_context(self.bus)
+        for _ in range(times):
+            for state in (0, RELEASE):
+                self._emit("ForwardKeyEvent", "uuu", *KEYS[key], state)
+            # Wait for each: dbus-fast drops a connection whose socket fills up.
+            await wire.focused_context(self.bus)
+            if self.lost_focus:
+                raise RouteError("the field has lost the focus")
 
     def _emit(self, signal: str, signature: str = "", *body: object) -> None:
         if not (self.bus.connected and self.enabled):
@@ -86,6 +94,7 @@ class Engine:
             case ["FocusOut"]:
                 self.lost_focus = self.watch.doubtful = True
             case "SetCapabilities", capabilities:
+                self.can_preedit = bool(capabilities & CAN_PREEDIT)
                 self.can_surround = bool(capabilities & CAN_SURROUND)
             case "Set", _, "ContentType", content:
                 self.field = replace(self.field, purpose=PURPOSES.get(content.value[0], "text"))

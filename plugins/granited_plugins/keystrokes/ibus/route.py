@@ -50,9 +50,16 @@ class IBusRoute(InputMethod):
         await self._switch.disconnect()
 
     async def begin(self) -> bool:
-        if not await self.connect() or not await self._find_field():
+        # XIM is left out: its field keeps IBus's focus after it has closed, and swallows commits.
+        if not await self.connect() or self.screen.focus_uses_ibus() is False:
+            return False
+        if not await self._find_field():
             return False
         self._engine = engine = await self._switch.to_granited()
+        if not engine.can_preedit:  # what XIM left behind
+            self.hides_field = bool(self.screen.focus_uses_ibus())
+            await self.end()
+            return False
         self.keyboard = self.screen.keyboard or engine
         self._away_since = None
         # It comes now only if it has changed since the application last sent it.

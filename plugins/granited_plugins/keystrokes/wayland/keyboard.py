@@ -23,6 +23,7 @@ KEYS_PER_SECOND = 2500
 
 class VirtualKeyboard:
     name = "a virtual keyboard"
+    last_character = "\uffff"  # Chromium keeps 16 bits of a key's character.
 
     def __init__(self, connection: Connection, manager: Any, on_keys: Callable[[], None]) -> None:
         self._connection = connection

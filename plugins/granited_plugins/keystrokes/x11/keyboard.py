@@ -29,6 +29,7 @@ PONG_MASK = X.SubstructureNotifyMask | X.StructureNotifyMask  # Qt answers with 
 
 class XTestKeyboard:
     name = "XTEST key events"
+    last_character = "\U0010ffff"
 
     def __init__(self, connection: Connection, focus: Focus) -> None:
         self._connection = connection

@@ -47,11 +47,11 @@ class X11Screen(Screen):
     def keyboard_is_taken(self) -> bool:
         return self.keyboard.is_taken()
 
-    def focus_uses_ibus(self) -> bool:
+    def focus_uses_ibus(self) -> bool | None:
         """Nothing tells but the module that the toolkit has loaded."""
         display, window = self._connection.display, self._focus.window
         if not (window and display.has_extension(res.extname)):
-            return False
+            return None
         owner = {"client": window.id, "mask": res.LocalClientPIDMask}
         owners = display.res_query_client_ids([owner]).ids
         self._connection.handle_events()
@@ -61,9 +61,9 @@ class X11Screen(Screen):
                 # GTK 4 loads every module, so see which one it was told to use.
                 told = process.joinpath("environ").read_bytes().partition(b"GTK_IM_MODULE=")[2]
                 libraries = process.joinpath("maps").read_bytes()
-                if not told or told.startswith(b"ibus"):
-                    return any(module in libraries for module in IBUS_MODULES)
-        return False
+                loaded = any(module in libraries for module in IBUS_MODULES)
+                return loaded and (not told or told.startswith(b"ibus"))
+        return None
 
 
 def _unfit(connection: Connection) -> str | None:
