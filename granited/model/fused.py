@@ -35,7 +35,7 @@ class _Branch(NamedTuple):
     bias: Weights
 
 
-def _half(values: ArrayLike) -> NDArray[np.float16]:
+def half(values: ArrayLike) -> NDArray[np.float16]:
     return np.asarray(values, np.float16)
 
 
@@ -54,16 +54,16 @@ class FusedConformer:
     def __init__(self, graph: GraphWriter, parameters: Parameters) -> None:
         self.graph, self.op = graph, graph.op
         self.parameters, self.sizes = parameters, parameters.sizes
-        self.lift = [graph.constant(_half([value] * self.sizes.hidden_size)) for value in (1, _LIFT)]
+        self.lift = [graph.constant(half([value] * self.sizes.hidden_size)) for value in (1, _LIFT)]
 
     def write(self) -> None:
         op, sizes, affine = self.op, self.sizes, self.parameters.affine
         layouts = {rate: self.layout(rate) for rate in RATES}
         vocabulary = affine("out")
-        head_matrix = self.graph.constant(_half(vocabulary.weight.T))
+        head_matrix = self.graph.constant(half(vocabulary.weight.T))
 
         def head(x: Value) -> Value:
-            return op("Add", op("MatMul", x, head_matrix), _half(vocabulary.bias))
+            return op("Add", op("MatMul", x, head_matrix), half(vocabulary.bias))
 
         x = add_stateless_front_end(self.graph, sizes.num_mel_bins)
         x = self.summed(self.branch(op("Cast", x, to=TensorProto.FLOAT16), affine("input_linear")))
@@ -75,10 +75,11 @@ class FusedConformer:
         self.best_tokens(head(x))
 
     def best_tokens(self, logits: Value) -> None:
+        """One output, of tokens and then their scores: each costs a wait for the device."""
         op = self.op
-        scores, tokens = self.graph.op_many("TopK", 2, op("LogSoftmax", logits), [TOP_TOKENS])
-        self.graph.output("tokens", tokens, np.int64)
-        self.graph.output("scores", op("Cast", scores, to=TensorProto.FLOAT), np.float32)
+        best = self.graph.op_many("TopK", 2, op("LogSoftmax", logits), [TOP_TOKENS])
+        scores, tokens = (op("Cast", each, to=TensorProto.FLOAT) for each in best)
+        self.graph.output("best", op("Concat", tokens, scores, axis=2), np.float32)
 
     def layout(self, rate: int) -> _Layout:
         op, heads, width = self.op, self.sizes.num_attention_heads, f"width_{rate}"
@@ -86,7 +87,7 @@ class FusedConformer:
         valid = self.graph.input(f"valid_{rate}", np.float16, "batch", f"rows_{rate}", 1)
         width = op("Shape", positions, start=2)
         folded_shape = op("Concat", [-1], width, [0], axis=0, name=SHAPE_NODES[rate])
-        mask = op("Reshape", op("Mul", op("Sub", _half(1), valid), _half(HIDDEN)), folded_shape)
+        mask = op("Reshape", op("Mul", op("Sub", half(1), valid), half(HIDDEN)), folded_shape)
         return _Layout(positions, valid, op("Reshape", mask, [0, 1, 1, -1]), folded_shape)
 
     def block(self, x: Value, layer: int, rate: int, layout: _Layout) -> Value:
@@ -96,9 +97,9 @@ class FusedConformer:
         convolved = self.convolution(normal, layer, rate, layout)
         if rate > 1:
             pairs = self.op("Reshape", x, [0, -1, 2 * self.sizes.hidden_size])
-            x = self.op("Mul", self.op("Add", *self.split(pairs, 2)), _half(0.5))
+            x = self.op("Mul", self.op("Add", *self.split(pairs, 2)), half(0.5))
         normal, x = self.add_and_norm(x, convolved, *self.lift)
-        last_norm = map(_half, self.parameters.affine(f"layers.{layer}.norm_out"))
+        last_norm = map(half, self.parameters.affine(f"layers.{layer}.norm_out"))
         gain, shift = map(self.graph.constant, last_norm)
         return self.add_and_norm(x, self.feed_forward(normal, layer, 2), gain, shift)[0]
 
@@ -117,42 +118,46 @@ class FusedConformer:
         table = np.pad(parameters.positions(layer), [(0, 1), (0, 0)])
         bias = self.multiply(op("Reshape", queries, [0, -1, sizes.head_dim]), table)
         bias = op("Gather", op("Reshape", bias, [0, -1]), layout.positions, axis=1)
-        mixed = op(
-            "MultiHeadAttention",
-            *(queries, keys, values, "", "", op("Add", bias, layout.mask)),
-            num_heads=sizes.num_attention_heads,
-            scale=1.0,
-            domain=MICROSOFT,
-        )
+        mixed = self.attend(queries, keys, values, op("Add", bias, layout.mask))
         product, shift = self.branch(mixed, parameters.affine(f"layers.{layer}.self_attn.o_proj"))
         return _Branch(op("Reshape", product, op("Shape", normal)), shift)
+
+    def attend(self, queries: Value, keys: Value, values: Value, bias: Value) -> Value:
+        operands, heads = (queries, keys, values, "", "", bias), self.sizes.num_attention_heads
+        return self.op(
+            "MultiHeadAttention", *operands, num_heads=heads, scale=1.0, domain=MICROSOFT
+        )
 
     def convolution(self, normal: Value, layer: int, rate: int, layout: _Layout) -> _Branch:
         op, affine, name = self.op, self.parameters.affine, f"layers.{layer}"
         both = _after_norm(affine(f"{name}.norm_conv"), affine(f"{name}.conv.pointwise_lin1"))
-        signal, gate = self.split(self.multiply(normal, both), 2)
+        signal, gate = (self.multiply(normal, matrix) for matrix in np.split(both, 2))
         gated = op("Mul", op("Mul", signal, op("Sigmoid", gate)), layout.valid)
         x = self.depthwise(gated, layer, stride=2 if rate > 1 else 1)
         return self.branch(x, affine(f"{name}.conv.pointwise_lin2"))
 
     def depthwise(self, x: Value, layer: int, stride: int) -> Value:
-        """A causal convolution, shifted to be centred. Conv would need cuDNN, which is large and
-        stalls at each new length."""
+        """A causal convolution, shifted to be centred. Conv stalls at each new length."""
         op, reach = self.op, self.sizes.conv_reach
         x, _ = self.graph.op_many(
             "CausalConvWithState",
             2,
             op("Pad", x, [0, 0, 0, 0, reach, 0]),
-            *map(_half, self.parameters.depthwise(layer)),
+            *map(half, self.parameters.depthwise(layer)),
             activation="silu",
             channels_last=1,
+            **self.convolution_hint(),
             domain=MICROSOFT,
         )
         return op("Slice", x, [reach], [2**31], [1], [stride])
 
+    def convolution_hint(self) -> dict[str, int]:
+        """Naming the width changes no result, but selects a CUDA kernel that is twice as fast."""
+        return {"input_channels": self.sizes.conv_channels}
+
     def add_and_norm(self, x: Value, branch: _Branch, gain: Value, shift: Value) -> list[Value]:
         """The norm of the sum, and the sum."""
-        operands = branch.product, x, gain, shift, _half(branch.bias)
+        operands = branch.product, x, gain, shift, half(branch.bias)
         normal, _, _, total = self.graph.op_many(
             "SkipLayerNormalization", 4, *operands, epsilon=1e-5, domain=MICROSOFT
         )
@@ -162,10 +167,10 @@ class FusedConformer:
         return self.graph.op_many("Split", count, x, axis=2, num_outputs=count)
 
     def multiply(self, x: Value, matrix: Weights) -> Value:
-        return self.op("MatMul", x, _half(matrix.T))
+        return self.op("MatMul", x, half(matrix.T))
 
     def branch(self, x: Value, layer: Affine) -> _Branch:
         return _Branch(self.multiply(x, layer.weight), layer.bias)
 
     def summed(self, branch: _Branch) -> Value:
-        return self.op("Add", branch.product, _half(branch.bias))
+        return self.op("Add", branch.product, half(branch.bias))

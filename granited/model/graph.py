@@ -17,6 +17,7 @@ from granited.model.frontend import add_front_end
 from granited.model.fused import FusedConformer
 from granited.model.parameters import Affine, Parameters, Weights
 from granited.model.settings import Precision
+from granited.model.spread import SpreadConformer
 from granited.model.writer import MICROSOFT, GraphWriter, Value
 
 # Without VNNI, a CPU adds pairs of 8-bit products in 16 bits, and larger weights saturate the sum.
@@ -201,6 +202,8 @@ def write_graph(checkpoint: Path, file: Path, precision: Precision) -> None:
         graph, parameters = GraphWriter(weights), Parameters(read_architecture(checkpoint), weight)
         if precision == "float16":
             FusedConformer(graph, parameters).write()
+        elif precision == "spread16":
+            SpreadConformer(graph, parameters).write()
         else:
             Conformer(graph, parameters, precision).write()
     graph.save(file)

@@ -17,7 +17,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from granited.audio.samples import Samples
 from granited.model.architecture import FRAME, HOP, RATES, Architecture
@@ -40,32 +40,43 @@ def padded_frames(samples: int) -> int:
     return -(-row_count(samples, RATES[0]) // RATES[0])
 
 
-def _hops(clips: Sequence[Samples], frames: int, lead: Samples | None) -> Samples:
-    hops = np.zeros((len(clips), frames * FRAME + 4 * HOP), np.float32)
-    for row, clip in zip(hops, clips, strict=True):
-        # Only the ends are mirrored: padding the whole clip would copy it twice.
-        before = np.pad(clip[: MARGIN + 1], (MARGIN, 0), "reflect")[:MARGIN] if lead is None else lead
-        after = np.pad(clip[-MARGIN - 1 :], (0, MARGIN), "reflect")[-MARGIN:]
-        free = row
-        for part in before, clip, after:
+def _mirrored(clip: Samples) -> Samples:
+    """The margin before a clip: its start, backwards."""
+    if len(clip) > MARGIN:
+        return clip[MARGIN:0:-1]
+    return np.pad(clip, MARGIN, "reflect" if len(clip) else "constant")[:MARGIN]
+
+
+def hops(clips: Sequence[Samples], frames: int, lead: Samples | None = None) -> Samples:
+    """Clips padded to `frames`. `lead` is the margin before a window that is not a beginning."""
+    rows = np.empty((len(clips), frames * FRAME + 4 * HOP), np.float32)
+    for free, clip in zip(rows, clips, strict=True):
+        for part in _mirrored(clip) if lead is None else lead, clip, _mirrored(clip[::-1])[::-1]:
             free[: len(part)] = part[: len(free)]
             free = free[len(part) :]
-    return hops.reshape(len(clips), -1, HOP)
+        free[:] = 0
+    return rows.reshape(len(clips), -1, HOP)
+
+
+def _mel_rows(clips: Sequence[Samples], frames: int, lead: Samples | None) -> NDArray[np.int64]:
+    last = (np.array([[len(clip)] for clip in clips]) // HOP + 1) // 2 * 2
+    return np.arange(frames * FRAME // HOP + 2).clip(int(lead is None), last)
+
+
+def _valid_feeds(clips: Sequence[Samples], frames: int, kind: DTypeLike) -> Feeds:
+    feeds: Feeds = {}
+    for rate in RATES:
+        rows = np.array([row_count(len(clip), rate) for clip in clips])[:, None, None]
+        feeds[f"valid_{rate}"] = (np.arange(frames * rate)[:, None] < rows).astype(kind)
+    return feeds
 
 
 def audio_feeds(clips: Sequence[Samples], frames: int, lead: Samples | None = None) -> Feeds:
-    """Clips padded to `frames`. `lead` is the margin before a window that is not a beginning."""
-    lengths = np.array([len(clip) for clip in clips])[:, None, None]
-    last_mel = (lengths // HOP + 1) // 2 * 2
-    feeds: Feeds = {
-        "hops": _hops(clips, frames, lead),
-        "mel_rows": np.arange(frames * FRAME // HOP + 2)[:, None].clip(int(lead is None), last_mel),
+    return _valid_feeds(clips, frames, np.float32) | {
+        "hops": hops(clips, frames, lead),
+        "mel_rows": _mel_rows(clips, frames, lead)[:, :, None],
         "past_peak": np.zeros((len(clips), 1, 1), np.float32),
     }
-    for rate in RATES:
-        rows = np.array([row_count(len(clip), rate) for clip in clips])[:, None, None]
-        feeds[f"valid_{rate}"] = (np.arange(frames * rate)[:, None] < rows).astype(np.float32)
-    return feeds
 
 
 def attention_feeds(
@@ -96,18 +107,15 @@ def whole_feeds(sizes: Architecture, clips: Sequence[Samples], frames: int) -> F
     return feeds
 
 
-def fused_feeds(clips: Sequence[Samples], frames: int, lead: Samples | None = None) -> Feeds:
-    """What the float16 graph needs to know of the audio."""
-    feeds = audio_feeds(clips, frames, lead)
-    rows = feeds["mel_rows"][:, :, 0]
-    return {
-        "hops": feeds["hops"],
-        "mel_rows": (rows + np.arange(len(rows))[:, None] * rows.shape[1]).astype(np.int32),
-    } | {name: feeds[name].astype(np.float16) for name in feeds if name.startswith("valid")}
+def length_feeds(clips: Sequence[Samples], frames: int, lead: Samples | None = None) -> Feeds:
+    """The float16 graph's inputs that say where the audio ends."""
+    rows = _mel_rows(clips, frames, lead)
+    in_batch = rows + np.arange(len(clips))[:, None] * rows.shape[1]
+    return _valid_feeds(clips, frames, np.float16) | {"mel_rows": in_batch.astype(np.int32)}
 
 
 def position_feeds(sizes: Architecture, frames: int) -> Feeds:
-    """The rest of its inputs. `frames` must fill whole attention blocks, or only one."""
+    """Those that only depend on `frames`, which must fill whole attention blocks, or only one."""
     heads, entries = sizes.num_attention_heads, 2 * sizes.context_size
     feeds: Feeds = {}
     for rate in RATES:

@@ -2,18 +2,19 @@
 
 import logging
 import math
+import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from granited.errors import ModelError
 from granited.model.architecture import FRAME_SECONDS
-from granited.model.cache import Progress, prepare
+from granited.model.cache import Progress, graph_folder, prepare
 from granited.model.cpu import CpuEncoder
 from granited.model.decoder import Decoder
 from granited.model.encoder import Encoder
 from granited.model.gpu.device import summary
 from granited.model.gpu.devices import DEVICES
-from granited.model.gpu.verdict import Memory
+from granited.model.gpu.verdict import Memory, Verdict
 from granited.model.guard import Guard
 from granited.model.model import Model
 from granited.model.settings import ModelSettings, Provider
@@ -43,6 +44,10 @@ def load_model(
     encoder = choice.load()
     guard = Guard(encoder) if trying else Guard(encoder, choice.after_failure)
     return Model(guard, decoder, choice.provider, choice.reason)
+
+
+def _too_slow(verdict: Verdict) -> str:
+    return f"{verdict.card} is slower than the CPU" if verdict.speed <= 1 else ""
 
 
 @dataclass
@@ -86,20 +91,21 @@ class _Choice:
 
     def _load_gpu(self, provider: Provider) -> Encoder:
         device, named = DEVICES[provider], provider == self.settings.device
-        memory = Memory(provider, device.fingerprint(), self.settings)
-        self.trying(provider)
+        folder = graph_folder(self.settings, device.precision)
+        memory = Memory(provider, device.fingerprint(), folder, self.settings.threads)
         verdict = memory.recall()
         if not verdict or (named and verdict.fault):
             from granited.model.gpu.trial import try_out
 
+            self.trying(provider)
             verdict = try_out(provider, self.settings, self.progress)
             if verdict.lasting:
                 memory.keep(verdict)
-        if verdict.fault:
-            raise ModelError(verdict.fault)
-        if verdict.speed <= 1 and not named:
-            raise ModelError(f"{verdict.card} is slower than the CPU")
-        folder = prepare(self.settings, "float16", self.progress)
+        if fault := verdict.fault or ("" if named else _too_slow(verdict)):
+            if verdict.lasting and not named:
+                shutil.rmtree(folder, ignore_errors=True)
+            raise ModelError(fault)
+        prepare(self.settings, device.precision, self.progress)
         self.trying(provider)
         # If loading takes the process down, the next start holds a trial, which cannot.
         memory.forget()

@@ -9,7 +9,8 @@ DEFAULT_MODEL = "ibm-granite/granite-speech-5.0-470m-turboctc"
 DEFAULT_REVISION = "b8e0718e5b6d70b2e079add8a07c7689c95b89f1"
 
 Provider = Literal["cuda", "vulkan", "cpu"]
-Precision = Literal["int8", "float16", "float32"]
+Precision = Literal["int8", "float16", "spread16", "float32"]
+"""The CPU runs int8, CUDA float16, and Vulkan the same with its work spread wider."""
 
 
 class ModelSettings(msgspec.Struct, frozen=True):

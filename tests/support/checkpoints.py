@@ -1,32 +1,22 @@
-"""Checkpoints with seeded random weights, small for tests or of the real shape for timing."""
+"""A checkpoint of the real architecture, but small, with seeded random weights."""
 
 import json
 
 import numpy as np
 
-REAL_SHAPE = {
-    "hidden_size": 1024,
-    "intermediate_size": 4096,
-    "num_hidden_layers": 16,
-    "num_attention_heads": 8,
-    "num_key_value_heads": 8,
-    "head_dim": 128,
+SMALL_SHAPE = {
+    "hidden_size": 64,
+    "intermediate_size": 128,
+    "num_hidden_layers": 4,
+    "num_attention_heads": 2,
+    "head_dim": 32,
     "context_size": 128,
     "conv_kernel_size": 7,
     "conv_expansion_factor": 2,
     "max_position_embeddings": 512,
     "num_mel_bins": 80,
     "subsample_layers": [0, 1],
-    "vocab_size": 16384,
-}
-SMALL_SHAPE = REAL_SHAPE | {
-    "hidden_size": 64,
-    "intermediate_size": 128,
-    "num_hidden_layers": 4,
-    "num_attention_heads": 2,
-    "num_key_value_heads": 2,
-    "head_dim": 32,
-    "vocab_size": 64,
+    "vocab_size": 2048,
 }
 
 
@@ -61,7 +51,9 @@ def write_random_checkpoint(folder, sizes):
             linear(f"{block}.feed_forward{which}.linear2", width, inner)
         for part in "qkvo":
             linear(f"{block}.self_attn.{part}_proj", width, width, bias=part == "o")
-        draw(f"{block}.self_attn.rel_pos_emb.weight", 2 * positions + 1, sizes["head_dim"], spread=1)
+        draw(
+            f"{block}.self_attn.rel_pos_emb.weight", 2 * positions + 1, sizes["head_dim"], spread=1
+        )
         linear(f"{block}.conv.pointwise_lin1", 2 * channels, width)
         draw(f"{block}.conv.depthwise_conv.weight", channels, 1, 7, spread=0.4)
         norm(f"{block}.conv.norm", channels)
@@ -70,6 +62,5 @@ def write_random_checkpoint(folder, sizes):
         linear(f"{block}.conv.pointwise_lin2", width, channels)
     folder.mkdir(parents=True, exist_ok=True)
     save_file(tensors, folder / "model.safetensors")
-    config = {"model_type": "granite_speech5_ctc", "encoder_config": sizes, "vocab_size": tokens}
-    (folder / "config.json").write_text(json.dumps(config | {"pad_token_id": 0}))
+    (folder / "config.json").write_text(json.dumps({"encoder_config": sizes}))
     return folder

@@ -12,6 +12,7 @@ from granited.model.cache import GRAPH
 from granited.model.encoder import Encoder
 from granited.model.gpu.device import UnavailableError, versions
 from granited.model.gpu.encoder import GpuEncoder, Session, session_options
+from granited.model.settings import Precision
 
 _PROVIDER = "CUDAExecutionProvider"
 _DRIVER = Path("/proc/driver/nvidia")
@@ -20,7 +21,6 @@ _OPTIONS = {
     "enable_cuda_graph": "1",
     # TF32 keeps 10 bits, and the front end's spectrum spans 80 dB.
     "use_tf32": "0",
-    "enable_cudnn": "0",
     # Of the attention kernels that take a bias, this one needs no compiling at run time.
     "sdpa_kernel": "2",
     "arena_extend_strategy": "kSameAsRequested",
@@ -32,8 +32,11 @@ def _libraries() -> list[str]:
     major = getattr(onnxruntime, "cuda_version", "").partition(".")[0]
     names = [f"lib{name}.so.{major}" for name in ("cudart", "cublasLt", "cublas")]
     return [
-        next((str(file) for site in sys.path for file in Path(site).glob(f"nvidia/*/lib/{name}")), name)
-        for name in [*names, "libcurand.so.10"]
+        next(
+            (str(file) for site in sys.path for file in Path(site).glob(f"nvidia/*/lib/{name}")),
+            name,
+        )
+        for name in [*names, "libcurand.so.10", "libcudnn.so.9"]
     ]
 
 
@@ -48,6 +51,8 @@ def _link(*libraries: str) -> None:
 
 
 class Cuda:
+    precision: Precision = "float16"
+
     def fingerprint(self) -> str:
         if not (_DRIVER / "version").exists() and not _WSL_DRIVER.exists():
             raise UnavailableError("no NVIDIA driver")

@@ -7,8 +7,11 @@ from typing import Protocol
 
 from granited.errors import ModelError
 from granited.model.encoder import Encoder
+from granited.model.settings import Precision
 
-_OUT_OF_MEMORY = re.compile(r"out.?of.?(device.?|host.?)?memory|failed to allocate|ALLOC_FAILED", re.I)
+_OUT_OF_MEMORY = re.compile(
+    r"out.?of.?(device.?|host.?)?memory|failed to allocate|ALLOC_FAILED", re.I
+)
 OUT_OF_MEMORY = "out of memory"
 
 
@@ -17,6 +20,8 @@ class UnavailableError(ModelError):
 
 
 class Device(Protocol):
+    precision: Precision
+
     def fingerprint(self) -> str:
         """Changes with the card or its driver. It is quick and runs none of the driver's code.
 
@@ -27,7 +32,7 @@ class Device(Protocol):
         """Its name. From here on the driver's code runs, and may hang or abort the process."""
 
     def load(self, folder: Path) -> Encoder:
-        """Warm, from the folder of the float16 graph."""
+        """Warm, from the folder of its graph."""
 
 
 def versions(files: Iterable[Path]) -> str:

@@ -31,19 +31,20 @@ _FROM_OUTSIDE = (signal.SIGHUP, signal.SIGINT, signal.SIGKILL, signal.SIGTERM)
 class _Request(msgspec.Struct):
     provider: Provider
     settings: ModelSettings
+    seconds: int
     name_only: bool
 
 
 def try_out(provider: Provider, settings: ModelSettings, progress: Progress) -> Verdict:
-    """The float16 graph takes 1 GB, so it is built only once there is a card to run it."""
-    found = _ask_child(_Request(provider, settings, name_only=True))
+    """A GPU's graph takes 1 GB, so it is built only once there is a card to run it."""
+    found = _ask_child(_Request(provider, settings, PATIENCE_SECONDS, name_only=True))
     if found.fault:
         return found
     try:
-        prepare(settings, "float16", progress)
+        prepare(settings, DEVICES[provider].precision, progress)
     except ModelError as error:
         return Verdict(fault=str(error), lasting=False)
-    return _ask_child(_Request(provider, settings, name_only=False))
+    return _ask_child(_Request(provider, settings, PATIENCE_SECONDS, name_only=False))
 
 
 def _ask_child(request: _Request) -> Verdict:
@@ -79,7 +80,7 @@ def _judge(request: _Request) -> Verdict:
         return Verdict(card)
     folder = graph_folder(settings, "int8")
     decoder = Decoder(folder)
-    text, whole, step = _examine(device.load(graph_folder(settings, "float16")), decoder)
+    text, whole, step = _examine(device.load(graph_folder(settings, device.precision)), decoder)
     cpu_text, cpu_whole, cpu_step = _examine(CpuEncoder(folder, settings.threads), decoder)
     # Another checkpoint may hear the sample differently, but then it does so on the CPU too.
     if text not in (letters(SAMPLE_TEXT), cpu_text):
@@ -89,12 +90,13 @@ def _judge(request: _Request) -> Verdict:
 
 def _answer_parent() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    signal.alarm(PATIENCE_SECONDS)
+    request = msgspec.json.decode(sys.stdin.buffer.read(), type=_Request)
+    signal.alarm(request.seconds)
     # Drivers print to standard output.
     with os.fdopen(os.dup(1), "wb") as answer:
         os.dup2(2, 1)
         try:
-            verdict = _judge(msgspec.json.decode(sys.stdin.buffer.read(), type=_Request))
+            verdict = _judge(request)
         except Exception as error:
             fault = summary(error)
             passing = fault == OUT_OF_MEMORY or isinstance(error, UnavailableError)

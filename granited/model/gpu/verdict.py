@@ -7,8 +7,7 @@ import msgspec
 import onnxruntime
 
 from granited import paths
-from granited.model.cache import graph_folder
-from granited.model.settings import ModelSettings, Provider
+from granited.model.settings import Provider
 
 
 class Verdict(msgspec.Struct, frozen=True):
@@ -24,14 +23,15 @@ class Verdict(msgspec.Struct, frozen=True):
 class Memory:
     """A verdict that cannot be stored costs only another trial."""
 
-    def __init__(self, provider: Provider, fingerprint: str, settings: ModelSettings) -> None:
+    def __init__(self, provider: Provider, *circumstances: object) -> None:
         self._file: Path = paths.state_dir() / f"verdict-{provider}.json"
-        graph = graph_folder(settings, "float16")
-        self._subject = f"{fingerprint} {onnxruntime.__version__} {graph} {settings.threads}"
+        self._subject = " ".join(map(str, (onnxruntime.__version__, *circumstances)))
 
     def recall(self) -> Verdict | None:
         try:
-            subject, verdict = msgspec.json.decode(self._file.read_bytes(), type=tuple[str, Verdict])
+            subject, verdict = msgspec.json.decode(
+                self._file.read_bytes(), type=tuple[str, Verdict]
+            )
         except (OSError, msgspec.DecodeError):
             return None
         return verdict if subject == self._subject else None

@@ -17,6 +17,7 @@ from granited.model.encoder import Encoder
 from granited.model.gpu.device import UnavailableError, versions
 from granited.model.gpu.encoder import GpuEncoder, Session, session_options
 from granited.model.inputs import SHAPE_NODES
+from granited.model.settings import Precision
 
 _DEVICES = Path("/dev")
 _OPTIONS = {
@@ -25,7 +26,7 @@ _OPTIONS = {
     "forceCpuNodeNames": "\n".join(SHAPE_NODES.values()),
     "powerPreference": "high-performance",
 }
-# Values of VkPhysicalDeviceType, in the order that the provider prefers: discrete, integrated, virtual.
+# Each VkPhysicalDeviceType, as the provider ranks them: discrete, integrated, virtual.
 _HARDWARE = (2, 1, 3)
 # The start of VkPhysicalDeviceProperties: versions and ids, the type, and the name.
 _PROPERTIES = struct.Struct("16xi256s")
@@ -54,6 +55,8 @@ def _adapters() -> list[tuple[int, str]]:
 
 
 class Vulkan:
+    precision: Precision = "spread16"
+
     def fingerprint(self) -> str:
         nodes = [*_DEVICES.glob("dri/renderD*"), *_DEVICES.glob("nvidia[0-9]*")]
         if not any(os.access(node, os.R_OK | os.W_OK) for node in nodes):
@@ -80,7 +83,9 @@ class Vulkan:
         os.environ["ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER"] = "1"
         options = session_options()
         onnxruntime.register_execution_provider_library("webgpu", plugin.get_library_path())
-        offered = [each for each in onnxruntime.get_ep_devices() if each.ep_name == plugin.get_ep_name()]
+        offered = [
+            each for each in onnxruntime.get_ep_devices() if each.ep_name == plugin.get_ep_name()
+        ]
         options.add_provider_for_devices(offered[:1], _OPTIONS)
         runtime = onnxruntime.InferenceSession(folder / GRAPH, options, enable_fallback=False)
         # Smaller batches than CUDA's: a small GPU is drawing the desktop too.
