@@ -31,5 +31,6 @@ def test_random_calls_reach_no_impossible_state_and_leave_nothing_behind(place, 
     assert stress.check_events(place.daemon) > 10
     after = stress.footprint(place.daemon)
     assert after.megabytes < 1.05 * before.megabytes
-    assert after.threads <= before.threads
+    # A thread pool may still grow towards its bound. A leak would add one for each dictation.
+    assert after.threads <= before.threads + 3
     assert after.descriptors <= before.descriptors

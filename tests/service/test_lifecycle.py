@@ -53,6 +53,7 @@ def activated():
         daemon.manager = manager
         daemon.wait_state("idle", FIRST_LOAD_SECONDS)
         yield daemon
+        manager.forget()
         daemon.process.terminate()
         manager.expect("STOPPING=1")
         assert daemon.process.wait(30) == 0
