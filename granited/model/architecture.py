@@ -17,6 +17,10 @@ TOP_TOKENS = 16
 """How many tokens of each frame the graph returns."""
 
 
+def frame_at(seconds: float) -> int:
+    return round(seconds / FRAME_SECONDS)
+
+
 class Architecture(msgspec.Struct, frozen=True):
     hidden_size: int
     num_hidden_layers: int

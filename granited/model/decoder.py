@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from granited.model.architecture import FRAME_SECONDS
 from granited.model.encoder import BLANK, Frames
+from granited.model.omitted import OmittedWords
 from granited.model.words import Word
 
 UNSPACED = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff々"
@@ -23,6 +22,7 @@ _WORD = re.compile(
     rf"(?P<body>\s*(?:[{_OPENING}]\s?)*(?!{_MARK}(?!\d))\S.*?)(?P<mark>(?:{_MARK})*)"
     rf"(?=$|\s|[{_OPENING}{UNSPACED}]|(?<=[{UNSPACED}。、！？])\w)"
 )
+_STRAY_COMMA = re.compile(r"[,、](?=[.,!?。、])")
 # A token may come this many frames early or late and still be the same reading.
 _SLACK = 2
 
@@ -41,6 +41,8 @@ class Decoder:
         self._anchor = self._tokenizer.encode("a").ids[-1]
         self.texts = [self._spell([token]) for token in range(self._tokenizer.get_vocab_size())]
         """The text of each token: empty for the blank and other control tokens."""
+        self.omitted = OmittedWords(self.texts, lambda text: self._tokenizer.encode(text).ids)
+        self._no_speech = self._tokenizer.token_to_id("<|nospeech|>")
         self._is_mark = np.array([bool(re.fullmatch(_MARK, text)) for text in self.texts])
 
     def decode(self, frames: Frames, first_frame: int = 0) -> list[Word]:
@@ -60,7 +62,7 @@ class Decoder:
             words.append(
                 Word(
                     body=match["body"],
-                    mark=match["mark"],
+                    mark=_STRAY_COMMA.sub("", match["mark"]),
                     start=(first_frame + start) * FRAME_SECONDS,
                     end=(first_frame + end) * FRAME_SECONDS,
                     confidence=1 - max(word_doubt[span]),
@@ -68,6 +70,9 @@ class Decoder:
                 )
             )
         return words
+
+    def chance_of_no_speech(self, frames: Frames) -> float:
+        return float(np.exp(frames.scores[frames.tokens == self._no_speech]).sum())
 
     def _spell(self, tokens: list[int]) -> str:
         return self._tokenizer.decode([self._anchor, *tokens])[1:]
@@ -98,14 +103,11 @@ class Decoder:
         """
         tokens, chances = frames.tokens[:, :4], np.exp(frames.scores[:, :4])
         best = tokens[:, 0]
-
-        def around(rows: NDArray[np.generic]) -> NDArray[np.generic]:
-            padded = np.pad(rows, [(_SLACK, _SLACK), (0, 0)])
-            return sliding_window_view(padded, 2 * _SLACK + 1, axis=0)
-
-        rival = (tokens[:, :, None] != around(tokens[:, :1])).all(axis=2) & (tokens != BLANK)
-        doubts = chances * rival
-        present = (around(chances) * (around(tokens) == best[:, None, None])).sum(axis=(1, 2))
+        near = np.arange(len(tokens)) + np.arange(-_SLACK, _SLACK + 1)[:, None]
+        inside = (near >= 0) & (near < len(tokens))
+        tokens_near, chances_near = (each.take(near, 0, mode="clip") for each in (tokens, chances))
+        doubts = chances * ((tokens != tokens_near[:, :, :1]).all(axis=0) & (tokens != BLANK))
+        present = np.einsum("nfk,nfk,nf->f", chances_near, tokens_near == best[:, None], inside)
         doubts[:, 0] = (1 - present).clip(0) * (best != BLANK)
         is_mark = self._is_mark[tokens]
         return (

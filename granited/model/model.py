@@ -7,8 +7,12 @@ from granited.audio.samples import Samples
 from granited.model.decoder import Decoder
 from granited.model.encoder import Encoder, Frames
 from granited.model.settings import Provider
+from granited.model.spotting import Spotter
 from granited.model.vocabulary import Vocabulary
 from granited.model.words import Word
+
+# On real words, the chance is too small to be among a frame's best tokens.
+_SUSPICIOUS = 0.002
 
 
 @dataclass(frozen=True)
@@ -25,5 +29,12 @@ class Model:
         """One exact pass over each clip."""
         return (self.decode(frames, 0, vocabulary) for frames in self.encoder.read_clips(clips))
 
+    def doubts_speech(self, clip: Samples) -> bool:
+        """Whether the model so much as considers that the clip holds no speech."""
+        return self.decoder.chance_of_no_speech(next(self.encoder.read_clips([clip]))) > _SUSPICIOUS
+
     def decode(self, frames: Frames, first_frame: int, vocabulary: Vocabulary | None) -> list[Word]:
-        return self.decoder.decode(frames, first_frame)
+        words = self.decoder.decode(frames, first_frame)
+        if not vocabulary:
+            return words
+        return Spotter(vocabulary, self.decoder.texts, frames, first_frame).respell(words)

@@ -1,0 +1,137 @@
+"""Biases decoding toward the vocabulary.
+
+From each word's start, a search follows every path through the frames' best tokens that spells the
+beginning of an entry. An entry replaces the words under it if its path is nearly as likely as
+theirs. The longer the entry, the less likely a chance match, and the more it may cost.
+"""
+
+import functools
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from granited.model.architecture import frame_at
+from granited.model.encoder import Frames
+from granited.model.vocabulary import Vocabulary, sound_of
+from granited.model.words import Word
+
+# Costs are in nats, against the best path.
+ALLOWANCE_PER_LETTER = 0.9
+MOST_ALLOWANCE = 10.0
+COST_OF_A_SPACE = 6.0
+EARLY_FRAMES = 2
+UNSURE = 0.9
+_OPENING, _CLOSING = re.compile(r"""\s*[¿¡«„「『("]*"""), re.compile(r"""[»”」』)"]*$""")
+
+_token_sound = functools.cache(sound_of)
+
+
+class _Option(NamedTuple):
+    token: int
+    sound: str
+    starts_word: bool
+    cost: float
+
+
+class _Match(NamedTuple):
+    margin: float
+    first: int
+    stop: int
+    spelling: str
+
+
+class Spotter:
+    """For one reading: `words` were decoded from `frames`, which start at `first_frame`."""
+
+    def __init__(
+        self, vocabulary: Vocabulary, token_texts: list[str], frames: Frames, first_frame: int
+    ) -> None:
+        self._vocabulary, self._first_frame = vocabulary, first_frame
+        self._options: list[list[_Option]] = [[] for _ in range(len(frames))]
+        costs = frames.scores[:, :1] - frames.scores
+        near = costs < MOST_ALLOWANCE
+        columns = near.nonzero()[0], frames.tokens[near], costs[near]
+        for frame, token, cost in zip(*(column.tolist() for column in columns), strict=True):
+            text = token_texts[token]
+            self._options[frame].append(_Option(token, _token_sound(text), text[:1] == " ", cost))
+
+    def respell(self, words: list[Word]) -> list[Word]:
+        matches = [match for first in range(len(words)) for match in self._search(words, first)]
+        matches += self._lookalikes(words)
+        chosen: dict[int, _Match] = {}
+        for match in sorted(matches, reverse=True):
+            span = range(match.first, match.stop)
+            if chosen.keys().isdisjoint(span):
+                chosen |= dict.fromkeys(span, match)
+        return [
+            _spelt(words[index : chosen[index].stop], chosen[index].spelling)
+            if index in chosen
+            else word
+            for index, word in enumerate(words)
+            if index not in chosen or chosen[index].first == index
+        ]
+
+    def _search(self, words: list[Word], first: int) -> Iterator[_Match]:
+        """The entries that could stand for the words from `first` up to some later word."""
+        paths = {("", 0): 0.0}
+        frame = max(0, self._frame(words[first].start) - EARLY_FRAMES)
+        if first:
+            frame = max(frame, self._frame(words[first - 1].end))
+        for stop in range(first + 1, len(words) + 1):
+            until = self._frame(words[stop].start) if stop < len(words) else len(self._options)
+            # Inside a token, there is no telling which of its characters an entry would replace.
+            if until <= frame:
+                continue
+            for options in self._options[frame:until]:
+                if not (paths := self._extend(paths, options)):
+                    return
+            frame = until
+            paths = {path: cost for path, cost in paths.items() if path[0]}
+            for (sound, _), cost in paths.items():
+                margin = min(MOST_ALLOWANCE, ALLOWANCE_PER_LETTER * len(sound)) - cost
+                if margin > 0 and sound in self._vocabulary.spellings:
+                    yield _Match(margin, first, stop, self._vocabulary.spellings[sound])
+
+    def _extend(
+        self, paths: dict[tuple[str, int], float], options: list[_Option]
+    ) -> dict[tuple[str, int], float]:
+        """A path is what it has spelt and its last token. Of equal paths, the cheapest goes on."""
+        extended: dict[tuple[str, int], float] = {}
+        for (spelt, previous), so_far in paths.items():
+            for token, sound, starts_word, cost in options:
+                longer = spelt
+                if sound and token != previous:
+                    longer += sound
+                    if longer not in self._vocabulary.prefixes:
+                        continue
+                    if starts_word and spelt and spelt not in self._vocabulary.breaks:
+                        cost += COST_OF_A_SPACE
+                if so_far + cost < extended.get((longer, token), MOST_ALLOWANCE):
+                    extended[longer, token] = so_far + cost
+        return extended
+
+    def _lookalikes(self, words: list[Word]) -> Iterator[_Match]:
+        """A name can be spelt in ways that sound the same, and the model may offer only one."""
+        for index, word in enumerate(words):
+            is_name = index and not words[index - 1].mark and word.body.lstrip()[0].isupper()
+            if (is_name or word.confidence < UNSURE) and (
+                entry := self._vocabulary.nearest(sound_of(word.body))
+            ):
+                yield _Match(0, index, index + 1, entry)
+
+    def _frame(self, seconds: float) -> int:
+        return frame_at(seconds) - self._first_frame
+
+
+def _spelt(words: list[Word], spelling: str) -> Word:
+    """An entry in plain lower case is not verbatim: it still gets a capital to start a sentence."""
+    opening, closing = _OPENING.findall(words[0].body)[0], _CLOSING.findall(words[-1].body)[0]
+    return replace(
+        words[-1],
+        body=opening + spelling + closing,
+        mark=words[-1].mark.removeprefix(spelling[-1]),
+        start=words[0].start,
+        confidence=min(word.confidence for word in words),
+        verbatim=not (spelling.isalpha() and spelling.islower()),
+    )
