@@ -64,4 +64,6 @@ class WorkerProcess:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(self._process.pid, signal.SIGKILL)
         code = await self._process.wait()
-        return f"the worker ended with {signal.Signals(-code).name if code < 0 else f'status {code}'}"
+        return (
+            f"the worker ended with {signal.Signals(-code).name if code < 0 else f'status {code}'}"
+        )

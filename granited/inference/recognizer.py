@@ -100,7 +100,9 @@ class Recognizer:
             if failure.final or self._cpu_failures >= _CPU_FAILURES:
                 break
             log.warning("starting the model again: %s", failure.text)
-        self._error = ModelError(failure.text if failure.final else f"the model fails: {failure.text}")
+        self._error = ModelError(
+            failure.text if failure.final else f"the model fails: {failure.text}"
+        )
         self._set_status(ModelStatus("unloaded", str(self._error)))
         self._settled.set()
         if self._recognition:

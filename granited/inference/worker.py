@@ -1,5 +1,6 @@
 """The process that holds the model. It lives as long as the socket to the daemon stays open."""
 
+import ctypes
 import os
 import queue
 import resource
@@ -67,6 +68,7 @@ class Worker:
             lambda phase, detail: self._send(say.Status(ModelStatus(phase, detail))),
             failed=order.failed,
             trying=lambda provider: self._send(say.Trying(provider)),
+            warn=lambda text: self._send(say.Notice(text)),
         )
         # This also warms the model up.
         if not any(word.mark for word in next(model.transcribe([read_sample()]))):
@@ -99,7 +101,7 @@ class Worker:
             case say.Finish():
                 self._finishing = order
             case say.Abort():
-                self._engine = None
+                self._rest()
             case say.Ping():
                 self._send(order)
 
@@ -120,8 +122,13 @@ class Worker:
             return True
         if self._is_over(engine):
             self._send(say.Update(self._begin.id, engine.finish(), None))
-            self._engine = None
+            self._rest()
         return False
+
+    def _rest(self) -> None:
+        self._engine = None
+        # glibc would keep what a dictation freed, and the process would only ever grow.
+        ctypes.CDLL(None).malloc_trim(0)
 
     def _is_over(self, engine: Engine) -> bool:
         if self._finishing:

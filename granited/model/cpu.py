@@ -19,7 +19,7 @@ _MOST_THREADS = 4
 
 
 class CpuEncoder:
-    pace = Pace(interval=6, window=16)
+    pace = Pace(interval=7, window=14)
 
     def __init__(self, folder: Path, threads: int = 0) -> None:
         options = onnxruntime.SessionOptions()

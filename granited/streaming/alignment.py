@@ -5,7 +5,7 @@ from rapidfuzz.distance import LCSseq
 from granited.model.words import Word, letters
 
 # Near the end of a window, the model places a word up to this much earlier than it will later.
-_DRIFT_SECONDS = 0.64
+DRIFT_SECONDS = 0.64
 _COST_OF_A_LETTER = 0.3
 _COST_OF_A_SECOND = 2.0
 
@@ -21,11 +21,11 @@ def count_committed(committed: list[Word], reading: list[Word]) -> int:
     last = committed[-1]
     typed = letters("".join(word.body for word in committed))
     fewest = sum(word.start < last.start for word in reading if word.end <= last.start)
-    most = sum(word.start < last.end + _DRIFT_SECONDS for word in reading)
+    most = sum(word.start < last.end + DRIFT_SECONDS for word in reading)
 
     def fit(count: int) -> float:
         heard = letters("".join(word.body for word in reading[:count]))
-        drift = abs(reading[count - 1].end - last.end) if count else _DRIFT_SECONDS
+        drift = abs(reading[count - 1].end - last.end) if count else DRIFT_SECONDS
         shared = LCSseq.similarity(typed, heard)
         return shared - _COST_OF_A_LETTER * len(heard) - _COST_OF_A_SECOND * drift
 

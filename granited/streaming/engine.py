@@ -1,126 +1,177 @@
-"""One dictation's way from samples to text: when to run the model, and on what."""
-
-from dataclasses import replace
+"""One dictation's way from samples to text: when to run the model, and what to commit."""
 
 from granited.audio.samples import SAMPLE_RATE, Samples
-from granited.model.architecture import FRAME, FRAME_SECONDS
-from granited.model.encoder import MAX_WINDOW
+from granited.model.architecture import FRAME_SECONDS, frame_at
 from granited.model.model import Model
 from granited.model.past import MAX_REWIND
 from granited.model.vocabulary import Vocabulary
 from granited.streaming.bookmark import Bookmark
 from granited.streaming.heard import Heard
-from granited.streaming.listener import KEPT_BEFORE_SOUND_BLOCKS, Listener
-from granited.streaming.gate import BLOCK
-from granited.streaming.reconciler import EAGER, Reconciler
+from granited.streaming.listener import Listener
+from granited.streaming.reconciler import Reconciler
 from granited.streaming.tape import Tape
 
-P = dict(lead=6, decode=16, overlap=10, patient_wait=2.0, patient_max=3.4, first=0, patience=EAGER, lull=8, skip=True, plead=6, pwindow=16)
-
-
-def _frame(seconds: float) -> int:
-    return round(seconds / FRAME_SECONDS)
+OVERLAP_FRAMES = 7
+"""Frames this near the end of a reading lacked context, so the next one reads them again."""
+LEAD_FRAMES = 5
+"""Read again before the first word that is not committed."""
+OPENING_FRAMES = 16
+"""A window that would start this soon after a pause starts at the pause."""
+ALIGNED_FRAMES = 24
+"""How much committed speech each reading is aligned with."""
+CATCH_UP_FRAMES = 48
+PATIENT_LONGEST_SECONDS = 3.4
+"""With one more step, under 4 s."""
+PATIENT_WAIT_SECONDS = 2.0
+NOISE_WORDS = 2
+"""A sound with no more words than this may be a cough."""
 
 
 class Engine:
-    def __init__(self, model: Model, vocabulary: Vocabulary | None = None, *, patient: bool = False, bookmark: Bookmark = Bookmark()) -> None:
+    def __init__(
+        self,
+        model: Model,
+        vocabulary: Vocabulary | None = None,
+        *,
+        patient: bool = False,
+        bookmark: Bookmark = Bookmark(),  # noqa: B008  (it is frozen)
+    ) -> None:
         self.patient = patient
+        """Commit at pauses, or after 4 s, from a reading of all that is not committed."""
         self.interval = model.encoder.pace.interval
-        self.has_words = bool(bookmark.committed)
+        """Frames from one step to the next."""
         self._model, self._vocabulary = model, vocabulary
         self._reader = model.encoder.reader()
         self._tape = Tape(self._reader)
-        self._listener = Listener(self._tape, bookmark.position)
-        self._reconciler = Reconciler(bookmark.committed)
-        self._bookmark = bookmark
+        self._listener = Listener(self._tape, bookmark.position, fresh=not bookmark.committed)
+        self._text = Reconciler(bookmark.committed)
         self._spoke_at = bookmark.position
-        self._covered_to = -1
-        self._droppable = False
+        self._covered_to = 0
+        self._pass_is_droppable = False
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self._text.committed or self._text.pending)
 
     @property
     def hears_a_word(self) -> bool:
-        return self._listener.wordless_blocks < 5
+        return self._listener.hears_a_word
 
     @property
     def silence(self) -> float:
+        """Seconds since the last word. Sounds that are not words do not count."""
+        if self._listener.word_to > self._tape.read_to:
+            return 0
         return (self._listener.position - self._spoke_at) / SAMPLE_RATE
 
     def feed(self, samples: Samples) -> None:
         self._listener.feed(samples)
 
-    def step(self, *, catch_up=False, ending=False):
-        tape, listener = self._tape, self._listener
+    def step(self, *, catch_up: bool = False, ending: bool = False) -> Heard | None:
+        """Listen to what was fed, up to the next update if it holds one.
+
+        With `catch_up`, steps are skipped while more audio waits. With `ending`, they are skipped
+        altogether, since `finish` is about to read it all.
+        """
+        listener = self._listener
         while listener.has_waiting:
             listener.hear_next()
             if listener.at_pause:
-                if not (self._covered and P["skip"]):
-                    self._read(thorough=True)
-                heard = self._reconciler.commit(len(self._reconciler.pending), paused=True)
-                listener.pause(keep_to=_frame(self._reconciler.committed_to) + 1)
+                heard = self._commit_all()
+                listener.pause(keep_to=frame_at(self._text.committed_to) + 1)
                 return heard
-            unread = tape.end - tape.read_to
-            if (ending or (catch_up and listener.has_waiting)) and unread < 48:
+            unread = self._tape.end - self._tape.read_to
+            if unread < CATCH_UP_FRAMES and (ending or (catch_up and listener.has_waiting)):
                 continue
-            lull = listener.wordless_blocks == P["lull"] and listener.word_to > 0 and unread > 0
-            if lull or (unread >= self.interval and listener.recording):
-                return self._advance(lull)
+            # A lull may be the end. Reading now makes the patient mode's long last pass needless.
+            if self.patient and listener.at_lull and unread:
+                return self._advance(at_lull=True)
+            if unread >= self.interval and listener.recording:
+                return self._advance(at_lull=False)
         return None
 
-    @property
-    def _covered(self):
-        return self._covered_to >= self._listener.sound_to > 0
+    def finish(self) -> Heard:
+        """Call this once `step` has nothing more."""
+        self._listener.hear_the_rest()
+        if self._listener.recording and self._tape.length:
+            return self._commit_all(final=True)
+        return self._text.commit(0, paused=True, final=True)
 
-    def finish(self):
-        if self._listener.recording and not (self._covered and P["skip"]):
-            self._listener.flush()
-            if self._tape.end:
-                self._read(thorough=True)
-        return self._reconciler.commit(len(self._reconciler.pending), paused=True, final=True)
-
-    def drop_outdated_pass(self):
-        if self._droppable:
+    def drop_outdated_pass(self) -> None:
+        """From another thread, at the end: drop a running pass that `finish` would repeat."""
+        if self._pass_is_droppable:
             self._reader.interrupt()
 
     def bookmark(self) -> Bookmark:
-        listener, words = self._listener, self._reconciler.recent()
+        listener = self._listener
         if listener.recording:
-            frame = max(listener.resumed_at, _frame(self._reconciler.committed_to) - 24, self._tape.first)
+            frame = self._oldest_open_frame() - ALIGNED_FRAMES
+            frame = max(frame, listener.resumed_at, listener.leader)
             position = listener.position_of(frame)
         else:
             frame, position = self._tape.end, listener.position
-        shift = frame * FRAME_SECONDS
-        return Bookmark(position, tuple(replace(w, start=w.start - shift, end=w.end - shift) for w in words[-24:]))
+        return Bookmark.at(position, frame, self._text.committed)
 
-    def _advance(self, lull):
-        rec = self._reconciler
-        now = self._tape.end * FRAME_SECONDS
-        overdue = bool(rec.pending) and now - rec.pending[0].start >= P["patient_max"]
-        self._droppable = not lull
+    def _advance(self, *, at_lull: bool) -> Heard:
+        text, now = self._text, self._tape.end * FRAME_SECONDS
+        overdue = any(now - word.start >= PATIENT_LONGEST_SECONDS for word in text.pending)
+        thorough = at_lull or overdue or not self.patient
+        self._pass_is_droppable = self._listener.hears_a_word or not thorough
         try:
-            self._read(thorough=lull or overdue or not self.patient)
+            self._read(thorough=thorough)
         finally:
-            self._droppable = False
-        if self.patient:
-            count = sum(now - w.end >= P["patient_wait"] for w in rec.pending) if overdue or lull else 0
-        else:
-            count = rec.ripe(now, P["patience"])
-        return rec.commit(count)
+            self._pass_is_droppable = False
+        if self._may_be_noise() and not overdue:
+            return text.commit(0)
+        self._drop_noise()
+        if not self.patient:
+            return text.commit(text.count_ripe(now))
+        return text.commit(
+            sum(thorough and now - w.end >= PATIENT_WAIT_SECONDS for w in text.pending)
+        )
 
-    def _read(self, thorough):
-        tape, rec, listener = self._tape, self._reconciler, self._listener
-        window = self._model.encoder.pace.window
-        start = min(tape.end - window, tape.read_to - P["overlap"])
-        oldest = _frame(rec.pending[0].start) if rec.pending else tape.end
+    def _commit_all(self, *, final: bool = False) -> Heard:
+        # A reading that ends with no mark took the speech to be cut short, and more silence helps.
+        if self._covered_to < self._listener.sound_to or not self._text.last_mark:
+            if final:
+                self._tape.fill_frame()
+            self._read(thorough=True)
+        self._drop_noise()
+        return self._text.commit(len(self._text.pending), paused=True, final=final)
+
+    def _read(self, *, thorough: bool) -> None:
+        """A thorough reading covers every word that is not committed."""
+        tape, listener, text = self._tape, self._listener, self._text
+        window, oldest = self._model.encoder.pace.window, self._oldest_open_frame()
+        start = min(tape.end - window, tape.read_to - OVERLAP_FRAMES)
         if thorough:
-            start = min(start, oldest - P["plead" if self.patient else "lead"])
-        if start < P["first"]:
-            start = 0
-        start = max(0, start, tape.end - max(window, MAX_REWIND), tape.first + 1 if tape.first else 0)
-        tape.read(start)
-        if thorough and listener.wordless_blocks >= P["lull"]:
+            start = min(start, oldest - LEAD_FRAMES)
+        if start < listener.resumed_at + OPENING_FRAMES:
+            start = min(start, listener.resumed_at)
+        tape.read(max(start, tape.end - max(window, MAX_REWIND)))
+        if thorough and not listener.hears_a_word:
             self._covered_to = tape.end
-        first = max(tape.first, min(start, oldest) - P["decode"])
-        rec.revise(self._model.decode(tape.frames_from(first), first, self._vocabulary), first * FRAME_SECONDS)
-        if rec.pending:
-            self.has_words = True
-            self._spoke_at = listener.position_of(min(_frame(rec.pending[-1].end), listener.word_to))
+
+        first = max(tape.first, oldest - ALIGNED_FRAMES)
+        frames = self._model.decoder.omitted.restore(tape.frames_from(first))
+        reading = self._model.decode(frames, first, self._vocabulary)
+        text.revise(reading, first * FRAME_SECONDS)
+        if text.pending:
+            ended = min(frame_at(text.pending[-1].end), listener.word_to)
+            self._spoke_at = listener.position_of(ended)
+
+    def _oldest_open_frame(self) -> int:
+        pending = self._text.pending
+        return frame_at(pending[0].start) if pending else max(0, self._tape.read_to - LEAD_FRAMES)
+
+    def _may_be_noise(self) -> bool:
+        alone = frame_at(self._text.committed_to) <= self._listener.resumed_at
+        return alone and 0 < len(self._text.pending) <= NOISE_WORDS
+
+    def _drop_noise(self) -> None:
+        """Heard on its own, without speech before it, the model knows a cough from a word."""
+        if self._may_be_noise():
+            start = max(self._listener.resumed_at, self._oldest_open_frame() - ALIGNED_FRAMES)
+            if self._model.doubts_speech(self._tape.samples_from(start)):
+                self._tape.cut(start)
+                self._text.pending = []

@@ -3,10 +3,12 @@
 The gate only saves work and finds pauses, so it leans towards speech: the model has the last word.
 """
 
+import math
 from collections import deque
 from enum import IntEnum
 
 import numpy as np
+from numpy.fft import rfft
 
 from granited.audio.samples import SAMPLE_RATE, Samples
 
@@ -17,9 +19,10 @@ _WINDOW = np.hanning(BLOCK)
 _BAND_EDGES = np.array([100, 400, 800, 1300, 2000, 3000, 4500, 7500]) * BLOCK // SAMPLE_RATE
 _MEMORY_BLOCKS = 150
 _SMOOTHING_BLOCKS = 4
-_SOUND_ABOVE_NOISE_DB = 7
-_SOUND_BELOW_PEAK_DB = 42
-_WORD_BELOW_PEAK_DB = 25
+SOUND_ABOVE_NOISE_DB = 4.5
+SOUND_BELOW_PEAK_DB = 42
+WORD_ABOVE_NOISE_DB = 8
+WORD_BELOW_PEAK_DB = 25
 
 
 class Hearing(IntEnum):
@@ -38,7 +41,7 @@ class Gate:
         self._count = 0
 
     def hear(self, block: Samples) -> Hearing:
-        spectrum = np.abs(np.fft.rfft(block * _WINDOW)[: _BAND_EDGES[-1]]) ** 2
+        spectrum = np.abs(rfft(block * _WINDOW)[: _BAND_EDGES[-1]]) ** 2
         bands = np.add.reduceat(spectrum, _BAND_EDGES[:-1])
         if not bands.any():
             # Digital silence says nothing about the room.
@@ -49,10 +52,17 @@ class Gate:
         self._count += 1
         memory = self._smoothed[: self._count]
         # Speech always has dips, in which the noise shows.
-        above_noise = np.minimum(smoothed, bands) / (memory.min(axis=0) + 1e-20)
-        below_peak = 10 * np.log10(memory.sum(axis=1).max() / bands.sum())
-        if above_noise.mean() < 10 ** (_SOUND_ABOVE_NOISE_DB / 10):
+        noise = memory.min(axis=0) + 1e-20
+        below_peak = _db(memory.sum(axis=1).max() / bands.sum())
+        if (
+            _db((smoothed / noise).mean()) < SOUND_ABOVE_NOISE_DB
+            or below_peak > SOUND_BELOW_PEAK_DB
+        ):
             return Hearing.QUIET
-        if below_peak > _SOUND_BELOW_PEAK_DB:
-            return Hearing.QUIET
-        return Hearing.WORD if below_peak < _WORD_BELOW_PEAK_DB else Hearing.SOUND
+        if _db((bands / noise).mean()) < WORD_ABOVE_NOISE_DB or below_peak > WORD_BELOW_PEAK_DB:
+            return Hearing.SOUND
+        return Hearing.WORD
+
+
+def _db(ratio: float) -> float:
+    return 10 * math.log10(ratio)

@@ -54,6 +54,10 @@ class Tape:
         self._added.append(samples)
         self.length += len(samples)
 
+    def fill_frame(self) -> None:
+        """With silence. The model ignores a frame that is not whole."""
+        self.add(np.zeros(-self.length % FRAME, np.float32))
+
     def cut(self, end: int) -> None:
         """Drop everything from this frame on."""
         self._samples = self._audio()[: (end - self.first) * FRAME]
@@ -62,16 +66,23 @@ class Tape:
 
     def read(self, start: int) -> None:
         """Have the model read, or read again, from this frame to the end."""
+        # The first kept frame can only serve as the margin of the next.
+        start = max(start, self.first + bool(self.first))
         kept = start - self.first
         audio = self._audio()
         lead = audio[kept * FRAME - MARGIN : kept * FRAME] if start else None
-        self._frames = _splice(self._frames, kept, self._reader.read(audio[kept * FRAME :], start, lead))
+        self._frames = _splice(
+            self._frames, kept, self._reader.read(audio[kept * FRAME :], start, lead)
+        )
         if (excess := len(self._frames) - _KEPT_FRAMES) > 0:
             self._samples, self._frames = audio[excess * FRAME :], self._frames[excess:]
             self.first += excess
 
     def frames_from(self, start: int) -> Frames:
         return self._frames[start - self.first :]
+
+    def samples_from(self, start: int) -> Samples:
+        return self._audio()[(start - self.first) * FRAME :]
 
     def _audio(self) -> Samples:
         self._samples = np.concatenate([self._samples, *self._added])

@@ -1,0 +1,84 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from granited.model.words import Word
+from granited.streaming.patience import LONGEST_WAIT
+from granited.streaming.reconciler import Reconciler
+
+
+def reading(text, *, at=0.0, gap=0.4, confidence=1.0):
+    words = []
+    for index, word in enumerate(text.split()):
+        body, start = word.rstrip(".,"), at + index * gap
+        words.append(Word(f" {body}", word[len(body) :], start, start + 0.16, confidence))
+    return words
+
+
+def after(committed, then):
+    """What is new in a reading, once an earlier one was committed whole."""
+    reconciler = Reconciler()
+    reconciler.revise(committed, 0)
+    reconciler.commit(len(committed))
+    reconciler.revise(then, 0)
+    return reconciler.commit(len(reconciler.pending), final=True).committed
+
+
+def test_a_full_stop_from_the_windows_edge_is_not_committed():
+    assert after(reading("ask not."), reading("ask not what.")) == " what."
+
+
+def test_a_mark_comes_with_the_word_after_it():
+    assert after(reading("ask not"), reading("ask not, he said")) == ", he said"
+
+
+def test_words_that_drift_later_are_not_doubled():
+    assert after(reading("we are glad"), reading("we are glad to", at=0.48)) == " to"
+
+
+def test_words_that_change_spelling_merge_or_split_are_not_doubled():
+    assert after(reading("said Mr."), reading("said mister Quilter")) == " Quilter"
+    assert after(reading("we can not", gap=0.2), reading("we cannot go")) == " go"
+    assert after(reading("we cannot"), reading("we can not go", gap=0.25)) == " go"
+
+
+def test_a_word_that_vanishes_does_not_swallow_the_next():
+    assert after(reading("this is a"), reading("this is") + reading("good", at=1.3)) == " good"
+
+
+def test_real_repeats_survive():
+    assert after(reading("five five"), reading("five five five five")) == " five five"
+    assert after(reading("it is very"), reading("it is very very good", at=0.16)) == " very good"
+
+
+def test_an_unsure_word_waits_longer_and_agreement_shortens_the_wait():
+    def ripe(confidence, readings):
+        reconciler = Reconciler()
+        for _ in range(readings):
+            reconciler.revise(reading("one two", confidence=confidence), 0)
+        return reconciler.count_ripe(now=0.6)
+
+    assert [ripe(1, 1), ripe(0.97, 1), ripe(0.97, 2), ripe(0.3, 2)] == [1, 0, 1, 0]
+
+
+def revisions(draw):
+    """Readings of a growing speech of distinct words, which drift, vanish and are misheard."""
+    for step in range(1, draw(st.integers(2, 14))):
+        now, drift, words = step * 0.48, draw(st.floats(-0.48, 0)), []
+        for index in range(max(0, int((now - 4) / 0.4)), int(now / 0.4)):
+            start = index * 0.4 + (drift if now - index * 0.4 < 1 else max(drift, -0.3))
+            body = draw(st.sampled_from([chr(97 + index) * 4] * 4 + ["z", chr(97 + index), None]))
+            if body:
+                words.append(Word(f" {body}", "", start, start + 0.08, draw(st.floats(0, 1))))
+        yield now, words
+
+
+@settings(max_examples=400, derandomize=True, deadline=None)
+@given(st.data())
+def test_no_readings_make_it_repeat_or_stall(data):
+    reconciler, typed = Reconciler(), ""
+    for now, words in revisions(data.draw):
+        reconciler.revise(words, now - 4)
+        typed += reconciler.commit(reconciler.count_ripe(now)).committed
+        assert all(now - word.end < LONGEST_WAIT for word in reconciler.pending)
+    whole = [word for word in typed.split() if len(word) == 4]
+    assert whole == sorted(set(whole))
