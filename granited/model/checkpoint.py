@@ -1,6 +1,7 @@
 """Finds the model's files, and downloads them if they are not here yet."""
 
 import contextlib
+import errno
 import logging
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +17,7 @@ from granited.errors import ModelError
 from granited.model.settings import ModelSettings
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
+_DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES)
 
 
 def find_checkpoint(settings: ModelSettings, progress: Callable[[str], None]) -> Path:
@@ -33,20 +35,20 @@ def find_checkpoint(settings: ModelSettings, progress: Callable[[str], None]) ->
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
         folder = _fetch(settings, force_download=bool(cached), tqdm_class=_reporting_to(progress))
-    except errors.HfHubHTTPError as error:
-        raise ModelError(
-            f"cannot download {settings.id} at revision {settings.pinned_revision} "
-            f"(HTTP {error.response.status_code}); check model.id and model.revision"
-        ) from None
     except Exception as error:
-        if isinstance(error, OSError) and error.filename or getattr(error, "errno", None):
+        if isinstance(error, OSError) and error.errno in _DISK_ERRORS:
             raise
-        raise ModelError(
-            f"cannot download {settings.id}; the first start needs a network connection"
-        ) from None
+        raise ModelError(f"cannot download {settings.id}: {_explain(error)}") from None
     if problem := _problem(folder):
         raise ModelError(f"the download of {settings.id} cannot be used: {problem}")
     return folder
+
+
+def _explain(error: BaseException) -> str:
+    for cause in error, error.__cause__:
+        if isinstance(cause, errors.HfHubHTTPError):
+            return f"HTTP {cause.response.status_code}; check model.id and model.revision"
+    return "the first start needs a network connection"
 
 
 def _fetch(settings: ModelSettings, **options: Any) -> Path:
