@@ -5,7 +5,7 @@ with the word's tokens a close second to the blank. They are restored only where
 other word, so nothing that it did hear is ever displaced.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from granited.model.encoder import Frames
 
 PHRASES = (
     "comma",
+    "colon",
     "semicolon",
     "full stop",
     "new line",
@@ -29,6 +30,8 @@ _ALLOWANCE = 7.0
 """How far, in nats on average, the missing tokens of a phrase may trail the best ones."""
 _LONGEST_GAP = 6
 """Frames from one token of a phrase to the next."""
+_SLACK = 3
+"""Two readings within this many frames of each other are of the same speech."""
 
 _Path = tuple[float, tuple[int, ...]]
 """The cost of a reading, and the frame of each of its tokens."""
@@ -47,23 +50,25 @@ class OmittedWords:
     def restore(self, frames: Frames) -> Frames:
         if not self._is_first[frames.tokens].any():
             return frames
-        lowered = self._lower[frames.tokens]
-        costs = frames.scores[:, :1] - frames.scores
-        present = set(lowered[costs <= 2 * _ALLOWANCE].tolist())
-        for phrase in filter(present.issuperset, self._phrases):
-            chances = [np.where(lowered == token, costs, np.inf).min(axis=1) for token in phrase]
-            starts = np.flatnonzero(chances[0] <= 2 * _ALLOWANCE).tolist()
-            paths = (
-                self._cheapest(frames, phrase, [c.tolist() for c in chances], s) for s in starts
-            )
-            taken: set[int] = set()
-            for cost, path in sorted(filter(None, paths)):
-                span = range(path[0] - 1, path[-1] + 2)
-                missing = sum(c[frame] > 0 for c, frame in zip(chances, path, strict=True))
-                if cost <= _ALLOWANCE * missing and taken.isdisjoint(span):
-                    taken.update(span)
-                    frames = self._written(frames, phrase, path) if cost else frames
+        taken: set[int] = set()
+        for cost, path, phrase in sorted(self._readings(frames)):
+            if taken.isdisjoint(path):
+                taken.update(range(path[0] - _SLACK, path[-1] + 1 + _SLACK))
+                frames = self._written(frames, phrase, path) if cost else frames
         return frames
+
+    def _readings(self, frames: Frames) -> Iterator[tuple[float, tuple[int, ...], list[int]]]:
+        lowered = self._lower[frames.tokens]
+        behind = frames.scores[:, :1] - frames.scores
+        present = set(lowered[behind <= 2 * _ALLOWANCE].tolist())
+        for phrase in filter(present.issuperset, self._phrases):
+            costs = [np.where(lowered == t, behind, np.inf).min(axis=1).tolist() for t in phrase]
+            for start in np.flatnonzero(np.less_equal(costs[0], 2 * _ALLOWANCE)).tolist():
+                if found := self._cheapest(frames, phrase, costs, start):
+                    cost, path = found
+                    missing = sum(row[frame] > 0 for row, frame in zip(costs, path, strict=True))
+                    if cost <= _ALLOWANCE * missing:
+                        yield cost, path, phrase
 
     def _cheapest(
         self, frames: Frames, phrase: list[int], costs: list[list[float]], start: int
@@ -94,9 +99,9 @@ class OmittedWords:
         first, last = path[0], path[-1]
         best = self._lower[frames.tokens[:, 0]]
         # The model's own first and last token may lie just outside the path. They must not double.
-        for frame in range(max(0, first - _LONGEST_GAP // 2), first):
+        for frame in range(max(0, first - _SLACK), first):
             first = min(first, frame) if best[frame] == phrase[0] else first
-        for frame in range(last + 1, min(last + 1 + _LONGEST_GAP // 2, len(best))):
+        for frame in range(last + 1, min(last + 1 + _SLACK, len(best))):
             last = frame if best[frame] == phrase[-1] else last
         middle = Frames.blank(last + 1 - first)
         middle.tokens[np.array(path) - first, 0] = phrase

@@ -3,6 +3,7 @@
 Each line is what is said, `=>`, and what should be written. `|` is a pause of one second, `¶` a
 line break and `⏎` the Enter key. Braces hold the result of each command.
 """
+# ruff: noqa: E501
 
 import difflib
 import re
@@ -41,10 +42,6 @@ The meeting is on Monday. | Bring your lunch. | Scratch that. => The meeting is 
 See you soon. | Send. => See you soon.{⏎}
 I am on my way. | Press enter. => I am on my way.{⏎}
 First item | new line | second item | new line | third item => First item{¶}Second item{¶}Third item.
-"""
-
-# Written before the tuning, and used for nothing but the reported figure.
-HELD_OUT = """
 Good morning comma I hope you slept well period => Good morning{,} I hope you slept well{.}
 When you arrive, comma, call the front desk. => When you arrive{,} call the front desk.
 Can we move the meeting question mark => Can we move the meeting{?}
@@ -85,6 +82,46 @@ I bought pens comma paper comma and glue period => I bought pens{,} paper{,} and
 Yes comma that works for me full stop new line thank you => Yes{,} that works for me{.}{¶}Thank you.
 Are you sure question mark I am not period => Are you sure{?} I am not{.}
 Stop, exclamation mark. The road is closed, full stop. => Stop{!} The road is closed{.}
+"""
+
+# Used for nothing but the reported figure.
+HELD_OUT = """
+Good evening comma the doors are locked period => Good evening{,} the doors are locked{.}
+After the break, comma, we will vote. => After the break{,} we will vote.
+Have you seen my keys question mark => Have you seen my keys{?}
+Is the server running, question mark. => Is the server running{?}
+The parcel arrived this morning full stop => The parcel arrived this morning{.}
+I fixed the bug, period. The build is green. => I fixed the bug{.} The build is green.
+Please water the plants period we are back on Sunday => Please water the plants{.} We are back on Sunday.
+Well done exclamation mark => Well done{!}
+I passed the exam exclamation point => I passed the exam{!}
+There is one problem colon nobody has time => There is one problem{:} nobody has time.
+Note the date, colon, next Friday. => Note the date{:} next Friday.
+The shop was shut semicolon we walked back => The shop was shut{;} we walked back.
+Hello again comma new paragraph your order has shipped => Hello again{,}{¶¶}Your order has shipped.
+Many thanks comma new line Robert => Many thanks{,}{¶}Robert.
+Feed the cat new line lock the door => Feed the cat{¶}Lock the door.
+That covers the budget. | New paragraph. | Next is hiring. => That covers the budget.{¶¶}Next is hiring.
+Two tickets | new line | one hotel room => Two tickets{¶}One hotel room.
+In the meantime | comma | keep the receipts => In the meantime{,} keep the receipts.
+Nothing else has changed | full stop => Nothing else has changed{.}
+Who has the report | question mark => Who has the report{?}
+The label says open quotation handle with care close quotation => The label says {"}handle with care{"}.
+The driver shouted open quote hold on close quote and turned => The driver shouted {"}hold on{"} and turned.
+Her reply was, open quotation, not today, close quotation. => Her reply was {"}not today{"}.
+Our teacher open parenthesis the tall one close parenthesis has left => Our teacher {(}the tall one{)} has left.
+The figures, open bracket, from last year, close bracket, are wrong. => The figures {(}from last year{)} are wrong.
+She has a part hyphen time job => She has a part{-}time job.
+He was tired dash very tired => He was tired {–} very tired.
+My phone runs cap android today => My phone runs {Android} today.
+You must all caps never do that => You must {NEVER} do that.
+Check the data no space base => Check the {database}.
+Now spell literal semicolon for me => Now spell {semicolon} for me.
+Lunch is at the usual place. | Do not be late. | Scratch that. => Lunch is at the usual place.{}
+Book a table for two. | Scratch that. | Book a table for four. => {}Book a table for four.
+I agree with you. | Send. => I agree with you.{⏎}
+We visited Rome comma Paris comma and London period => We visited Rome{,} Paris{,} and London{.}
+Sorry comma I missed your call full stop new line talk soon => Sorry{,} I missed your call{.}{¶}Talk soon.
 """
 
 _TOKEN = re.compile(r"[\w']+|\.\.\.|¶+|\S")

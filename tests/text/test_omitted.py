@@ -23,7 +23,8 @@ def restored(*frames):
     [
         ([" so", ("", " com", 2), ("", " com", 3), ("", "ma", 2), " we"], " so comma we"),
         ([" so", " Com", ",", ("", "ma", 1), " we"], " so comma we"),
-        ([" so", " com", "ma", " com", ("", "ma", 1)], " so comma comma"),
+        ([" so", " com", "ma", "", "", "", " com", ("", "ma", 1)], " so comma comma"),
+        ([" so", " com", "ma", "", ("", " com", 1), ("", "ma", 1)], " so comma"),
         ([" so", ("", " com", 9), ("", "ma", 9), " we"], " so we"),
         ([" so", (" calm", " com", 1), ("", "ma", 1), " we"], " so calm we"),
         ([" so", " com", ("", "ma", 1), "mon"], " so common"),

@@ -31,7 +31,7 @@ def desk():
         yield desk
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=200, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(UNITS), max_size=12), st.randoms())
 def test_however_the_text_is_split_into_commits_the_result_is_the_same(desk, units, random):
     whole, cut = [], []

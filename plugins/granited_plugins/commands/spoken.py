@@ -14,7 +14,7 @@ from granited_plugins.language.rewriter import (
     Rewriter,
     is_stop,
 )
-from granited_plugins.language.rules import Command
+from granited_plugins.language.rules import CODES, Command
 
 
 class SpokenCommands(Rewriter):
@@ -90,6 +90,10 @@ class SpokenCommands(Rewriter):
             return alone and ahead[ahead.after_stops(end)] is None
         # French "point" is no command in an English sentence.
         if command.modifiers and self._guess.lead(code, self._languages) < 0:
+            return False
+        if command.misheard and self._guess.score(self._guess.best(CODES)) > self._guess.score(
+            code
+        ):
             return False
         if not start and follows_prose(command, code, self.behind):
             return False

@@ -24,6 +24,8 @@ class Command(msgspec.Struct, Shared, frozen=True):
     """Patterns for the word between a determiner and the phrase, as in "a trial period"."""
     ends_sentence: bool = False
     """It is prose unless a new sentence could start after it."""
+    misheard: bool = False
+    """What the model makes of another command. It never acts amid another language."""
 
 
 class PhraseFile(msgspec.Struct, frozen=True):
