@@ -16,4 +16,5 @@ SAMPLE_TEXT = (
 def read_sample() -> Samples:
     """Without the audio decoders, which would cost the worker time and memory."""
     with wave.open(str(SAMPLE_FILE)) as clip:
-        return np.frombuffer(clip.readframes(clip.getnframes()), "<i2") / np.float32(32768)
+        integers = np.frombuffer(clip.readframes(clip.getnframes()), "<i2")
+    return (integers / 32768).astype(np.float32)
