@@ -21,7 +21,7 @@ def _fourier_basis() -> NDArray[np.float32]:
     """A Hann-windowed DFT over three hops, as a matrix: every provider is quick at those."""
     window = np.pad(np.hanning(_WINDOW + 1)[:-1], (3 * HOP - _WINDOW) // 2)
     angles = np.outer(np.arange(3 * HOP), np.arange(_BINS)) * (2 * np.pi / _FFT)
-    return (np.hstack([np.cos(angles), np.sin(angles)]) * window[:, None]).astype(np.float32)
+    return np.asarray(np.hstack([np.cos(angles), np.sin(angles)]) * window[:, None], np.float32)
 
 
 def mel_filters(bands: int) -> NDArray[np.float32]:

@@ -15,7 +15,7 @@ from granited.model.architecture import FRAME
 from granited.model.cache import Progress, graph_folder, prepare
 from granited.model.cpu import CpuEncoder
 from granited.model.decoder import Decoder
-from granited.model.encoder import Encoder
+from granited.model.encoder import Encoder, Frames
 from granited.model.gpu.device import OUT_OF_MEMORY, UnavailableError, summary
 from granited.model.gpu.devices import DEVICES
 from granited.model.gpu.verdict import Verdict
@@ -67,7 +67,7 @@ def _examine(encoder: Encoder, decoder: Decoder) -> tuple[str, float, float]:
     """Its reading of the sample, and the seconds that a pass over that and a live step take."""
     sample, encoder = read_sample(), Guard(encoder)
     window, reader = np.resize(sample, encoder.pace.window * FRAME), encoder.reader()
-    readings = []
+    readings: list[Frames] = []
     whole = timeit.repeat(lambda: readings.extend(encoder.read_clips([sample])), number=1, repeat=2)
     step = timeit.repeat(lambda: reader.read(window, 0, None), number=1, repeat=3)
     return letters(join(decoder.decode(readings[-1]))), min(whole), min(step)
