@@ -22,6 +22,7 @@ MOST_ALLOWANCE = 10.0
 COST_OF_A_SPACE = 6.0
 EARLY_FRAMES = 2
 UNSURE = 0.9
+LONGEST_NAME = 3
 _OPENING, _CLOSING = re.compile(r"""\s*[¿¡«„「『("]*"""), re.compile(r"""[»”」』)"]*$""")
 
 _token_sound = functools.cache(sound_of)
@@ -113,12 +114,17 @@ class Spotter:
 
     def _lookalikes(self, words: list[Word]) -> Iterator[_Match]:
         """A name can be spelt in ways that sound the same, and the model may offer only one."""
-        for index, word in enumerate(words):
-            is_name = index and not words[index - 1].mark and word.body.lstrip()[0].isupper()
-            if (is_name or word.confidence < UNSURE) and (
-                entry := self._vocabulary.nearest(sound_of(word.body))
-            ):
-                yield _Match(0, index, index + 1, entry)
+        run = 0
+        for stop, word in enumerate(words, start=1):
+            mid_sentence = stop > 1 and not words[stop - 2].mark
+            is_name = mid_sentence and word.body.lstrip()[0].isupper()
+            run = (run * mid_sentence + 1) if is_name or word.confidence < UNSURE else 0
+            for count in range(1, min(run, LONGEST_NAME) + 1):
+                heard = "".join(each.body for each in words[stop - count : stop])
+                entry = self._vocabulary.nearest(sound_of(heard))
+                if entry and len(entry.split()) == count:
+                    # Any entry that the model offered comes first, and then the longest name.
+                    yield _Match(-1 / count, stop - count, stop, entry)
 
     def _frame(self, seconds: float) -> int:
         return frame_at(seconds) - self._first_frame

@@ -6,7 +6,7 @@ from granited.model.words import Word
 
 LONGEST_WAIT = 1.6
 # The model's confidence is well calibrated: a word with less doubt than this rarely changes.
-NEGLIGIBLE_DOUBT = 0.03
+NEGLIGIBLE_DOUBT = 0.02
 SECONDS_FOR_TENFOLD_DOUBT = 0.6
 DISPUTED_WEIGHT = 10
 # The last word of a reading is often half of one.
