@@ -25,6 +25,9 @@ PATIENT_LONGEST_SECONDS = 3.4
 PATIENT_WAIT_SECONDS = 2.0
 NOISE_WORDS = 2
 """A sound with no more words than this may be a cough."""
+SECONDS_TO_BECOME_A_WORD = 1.5
+SILENT_UPDATE_SAMPLES = 20 * SAMPLE_RATE
+"""A long pause has updates too, so that nobody keeps its audio for a bookmark."""
 
 
 class Engine:
@@ -60,9 +63,8 @@ class Engine:
     @property
     def silence(self) -> float:
         """Seconds since the last word. Sounds that are not words do not count."""
-        if self._listener.word_to > self._tape.read_to:
-            return 0
-        return (self._listener.position - self._spoke_at) / SAMPLE_RATE
+        seconds = (self._listener.position - self._spoke_at) / SAMPLE_RATE
+        return seconds - SECONDS_TO_BECOME_A_WORD * bool(self._listener.word_to)
 
     def feed(self, samples: Samples) -> None:
         self._listener.feed(samples)
@@ -79,7 +81,10 @@ class Engine:
             if listener.at_pause:
                 heard = self._commit_all()
                 listener.pause(keep_to=frame_at(self._text.committed_to) + 1)
+                self._covered_to = 0
                 return heard
+            if not listener.recording and listener.position % SILENT_UPDATE_SAMPLES == 0:
+                return Heard(paused=True)
             unread = self._tape.end - self._tape.read_to
             if unread < CATCH_UP_FRAMES and (ending or (catch_up and listener.has_waiting)):
                 continue
@@ -174,4 +179,4 @@ class Engine:
             start = max(self._listener.resumed_at, self._oldest_open_frame() - ALIGNED_FRAMES)
             if self._model.doubts_speech(self._tape.samples_from(start)):
                 self._tape.cut(start)
-                self._text.pending = []
+                self._text.pending, self._covered_to = [], 0

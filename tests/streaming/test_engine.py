@@ -162,6 +162,20 @@ def test_a_new_engine_takes_up_from_any_bookmark(model, steps):
     assert "outside. " in text
 
 
+def test_a_long_silence_moves_the_bookmark_on(model):
+    engine = Engine(model)
+    engine.feed(room(45))
+    bookmarks = [engine.bookmark().position / SAMPLE_RATE for _ in iter(engine.step, None)]
+    assert bookmarks[-2:] == [20, 40]
+
+
+def test_sounds_that_are_not_words_count_as_silence(model):
+    engine = Engine(model)
+    engine.feed(np.concatenate([spoken("Good morning."), clicks()]))
+    assert words("".join(h.committed for h in iter(engine.step, None))) == ["good", "morning"]
+    assert 3 < engine.silence < 6
+
+
 def clicks():
     audio = room(5)
     for at in range(4000, len(audio) - 400, 3100):
