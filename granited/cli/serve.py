@@ -37,11 +37,11 @@ def serve(show: bool) -> None:
     try:
         config = load_config()
         with contextlib.ExitStack() as view, listening_socket() as listener:
-            from granited.service import server
+            from granited.service.launch import launch
 
             if show:
                 view.enter_context(_live_view())
-            asyncio.run(server.serve(config, listener, attended=show))
+            asyncio.run(launch(config, listener, attended=show))
     except GranitedError as error:
         print_error(error)
         statuses = {AlreadyRunningError: 3, MicrophoneError: 4, ConfigError: 78}

@@ -32,9 +32,16 @@ LAST_WORDS_SECONDS = 3
 class Daemon:
     """Its background work runs in `tasks`, so an error that it cannot outlive ends that group."""
 
-    def __init__(self, config: Config, systemd: Systemd, tasks: asyncio.TaskGroup) -> None:
-        self.events = Publisher()
-        self.model = Model(config.model, self._on_model_change, self.events.report)
+    def __init__(
+        self,
+        config: Config,
+        model: Model,
+        events: Publisher,
+        systemd: Systemd,
+        tasks: asyncio.TaskGroup,
+    ) -> None:
+        self.model, self.events = model, events
+        model.on_change = self._on_model_change
         self.microphone = Microphone(config.microphone, self.events.report)
         self._host = PluginHost(self.events.report, self.control)
         self.machine: Machine = Machine(
@@ -53,6 +60,7 @@ class Daemon:
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         self._model_load = self._tasks.create_task(self.model.load())
+        self._on_model_change()
         self.microphone.start()
         self._plugin_load = self._tasks.create_task(self._load_plugins())
         try:

@@ -1,9 +1,10 @@
 """The recognizer in use, which a reload may replace."""
 
 import asyncio
+import contextlib
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 
 from granited.errors import ModelError
 from granited.inference.recognizer import ModelStatus, Recognizer
@@ -20,10 +21,8 @@ class Model:
     recognizer: Recognizer
     loading: bool
 
-    def __init__(
-        self, settings: ModelSettings, on_change: Callable[[], None], report: Callable[[str], None]
-    ) -> None:
-        self._on_change = on_change
+    def __init__(self, settings: ModelSettings, report: Callable[[str], None]) -> None:
+        self.on_change: Callable[[], None] = lambda: None
         self._report = report
         self._known_good = settings
         self._logged_phase, self._logged_at = "", 0.0
@@ -40,16 +39,24 @@ class Model:
         phase = f"ready on {status.provider}" if status.phase == "ready" else status.phase
         return f"the model is {phase}" + (status.detail and f": {status.detail}")
 
+    @contextlib.asynccontextmanager
+    async def head_start(self) -> AsyncIterator[None]:
+        """The worker starts during this block. `load` still gives the outcome."""
+        waiting = asyncio.create_task(self.recognizer.load())
+        yield
+        waiting.cancel()
+        await asyncio.gather(waiting, return_exceptions=True)
+
     async def load(self) -> None:
         await self.recognizer.load()
         self.loading, self._known_good = False, self.settings
-        self._on_change()
+        self.on_change()
 
     async def replace(self, settings: ModelSettings) -> None:
         """Call `load_or_restore` next. The old model goes first, as two may not fit in memory."""
         old = self.recognizer
         self._use(settings)
-        self._on_change()
+        self.on_change()
         await asyncio.shield(old.close())
 
     async def load_or_restore(self) -> None:
@@ -70,4 +77,4 @@ class Model:
         if status.phase != self._logged_phase or now - self._logged_at >= PROGRESS_SECONDS:
             self._logged_phase, self._logged_at = status.phase, now
             log.info("%s", self.summary)
-        self._on_change()
+        self.on_change()

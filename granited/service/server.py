@@ -14,7 +14,8 @@ from granited.service import buses, dbus
 from granited.service.control_socket import ControlSocket
 from granited.service.daemon import Daemon
 from granited.service.listener import AlreadyRunningError
-from granited.service.logs import log_loop_fault
+from granited.service.model import Model
+from granited.service.publisher import Publisher
 from granited.service.screen_lock import ScreenLock
 from granited.service.systemd import Systemd
 
@@ -25,15 +26,24 @@ class _ShutdownError(Exception):
     """Ends every task of the group."""
 
 
-async def serve(config: Config, listener: socket.socket, *, attended: bool) -> None:
+async def serve(
+    config: Config,
+    model: Model,
+    events: Publisher,
+    systemd: Systemd,
+    listener: socket.socket,
+    *,
+    attended: bool,
+) -> None:
     """Until SIGTERM or SIGINT, or a GranitedError that the daemon cannot go on after.
 
     An `attended` daemon is there to dictate now: it needs a microphone, and ends with its terminal.
     """
-    asyncio.get_running_loop().set_exception_handler(log_loop_fault)
     try:
         async with asyncio.TaskGroup() as tasks:
-            server = _Server(config, tasks, attended)
+            server = _Server(
+                Daemon(config, model, events, systemd, tasks), systemd, tasks, attended
+            )
             async with server.daemon.running():
                 if attended:
                     await server.daemon.microphone.check()
@@ -49,10 +59,12 @@ async def serve(config: Config, listener: socket.socket, *, attended: bool) -> N
 
 
 class _Server:
-    def __init__(self, config: Config, tasks: asyncio.TaskGroup, attended: bool) -> None:
+    def __init__(
+        self, daemon: Daemon, systemd: Systemd, tasks: asyncio.TaskGroup, attended: bool
+    ) -> None:
         self._tasks = tasks
-        self._systemd = Systemd()
-        self.daemon = Daemon(config, self._systemd, tasks)
+        self._systemd = systemd
+        self.daemon = daemon
         self._screen_lock = ScreenLock(self.daemon.machine.set_locked)
         self._on_the_bus = asyncio.Event()
         self._told_to_end = asyncio.Event()

@@ -94,7 +94,7 @@ def test_retyping_is_refused_during_a_dictation(place):
 def test_speech_during_loading_is_kept(place):
     place.daemon.end()
     daemon = place.start_daemon(ready=False)
-    [worker] = wait_for(daemon.workers)
+    [worker] = daemon.workers()
     worker.suspend()
     assert daemon.state == "loading"
     assert daemon.request("start", outputs=False)["state"] == "listening"

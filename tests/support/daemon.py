@@ -60,8 +60,12 @@ class Daemon:
 
     def workers(self):
         """The processes that run the model."""
-        children = psutil.Process(self.process.pid).children()
-        return [child for child in children if "granited.inference" in " ".join(child.cmdline())]
+        workers = []
+        for child in psutil.Process(self.process.pid).children():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                if "granited.inference.worker" in child.cmdline():
+                    workers.append(child)
+        return workers
 
     def end(self):
         self.session.end(self.process)
