@@ -25,11 +25,11 @@ class Footprint(NamedTuple):
 
 def family(daemon):
     process = psutil.Process(daemon.process.pid)
-    return [process, *process.children(recursive=True)]
+    return [process, *daemon.workers()]
 
 
 def footprint(daemon):
-    """Of the daemon and its children. The least of a few looks, as a sound may still be playing."""
+    """Of the daemon and its worker. The least of a few looks, as a sound may still be playing."""
 
     def look():
         time.sleep(0.1)

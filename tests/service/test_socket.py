@@ -53,7 +53,7 @@ def test_only_the_owner_can_reach_it_and_nothing_listens_on_the_network(daemon):
     assert stat.S_IMODE(daemon.socket.stat().st_mode) == 0o600
     assert stat.S_IMODE(daemon.socket.parent.stat().st_mode) == 0o700
     process = psutil.Process(daemon.process.pid)
-    for member in (process, *process.children(recursive=True)):
+    for member in (process, *daemon.workers()):
         assert member.net_connections("inet") == []
 
 
