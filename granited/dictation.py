@@ -64,5 +64,8 @@ class Host(Protocol):
     def report(self, message: str) -> None:
         """Tell the user that something went wrong. It is logged, so leave dictated text out."""
 
+    def conceal(self) -> None:
+        """The rest may be a password: keep it from events, and from outputs that do not type."""
+
     def control(self, command: Command) -> None:
         """Act as the command of that name does, without waiting for it."""

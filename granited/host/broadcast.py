@@ -12,7 +12,7 @@ def broadcast(registry: Registry, latest: Writer | None, event: Event) -> None:
     plugins = registry.plugins
     if latest and isinstance(event, Partial | Commit | Erase | Submit | Done):
         plugins = latest.plugins
-        if latest.secret:
+        if latest.concealed:
             if not isinstance(event, Done):
                 return
             event = replace(event, text="")

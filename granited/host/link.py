@@ -24,6 +24,8 @@ class Daemon:
 
     report: Callable[[str], object]
     control: Callable[[Command], object] = lambda command: None
+    conceal: Callable[[], object] = lambda: None
+    """Acts on the latest dictation, which puts it here."""
     locked: bool = False
     has_dictated: bool = False
     """From then on, any exception's message may quote what the user said."""
@@ -55,6 +57,9 @@ class Link:
     def report(self, message: str) -> None:
         if self._admit():
             self._plugin.report(message)
+
+    def conceal(self) -> None:
+        self._daemon.conceal()
 
     def control(self, command: Command) -> None:
         if command not in get_args(Command):

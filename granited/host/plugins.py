@@ -111,12 +111,13 @@ class Writing:
 
     @property
     def text(self) -> str:
-        return self._writer.text
+        """Empty for a password field."""
+        return "" if self._writer.secret else self._writer.text
 
     @property
-    def secret(self) -> bool:
-        """The target is a password field."""
-        return self._writer.secret
+    def concealed(self) -> bool:
+        """The text may be a password, and belongs in no event."""
+        return self._writer.concealed
 
     async def dictation(self) -> Dictation:
         return await asyncio.shield(self._opened)

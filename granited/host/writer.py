@@ -28,11 +28,14 @@ class Writer:
         self.muted = registry.daemon.locked
         """Set from any thread: no more text reaches the outputs, even if it is queued already."""
         self.secret = False
-        """The target is a password field."""
+        """The target is a password field, so nobody gets the text."""
+        self.concealed = False
+        """It is one, or may have become one: at most the typists and `last` get the text."""
         self.plugins = registry.enabled(profile)
         self._registry = registry
         self._outputs: list[Plugin] = []
         self._typists: list[Plugin] = []
+        registry.daemon.conceal = self._conceal
 
     def open(self) -> Dictation:
         registry, profile = self._registry, self.dictation.profile
@@ -63,10 +66,9 @@ class Writer:
         self.muted |= reason == "lock"
         events = self._deliver(self._chain.cancel() if reason == "cancel" else self._chain.finish())
         self.text = self._chain.text
-        ends = [(p, p.submit("on_stop", partial(self._stop, p, reason))) for p in self._outputs]
-        deadline = time.monotonic() + BYSTANDER_SECONDS
-        for plugin, end in ends:
-            plugin.wait(end, float("inf") if plugin in self._typists else deadline)
+        # Typists first: their last words may meet a password field.
+        self._stop(self._typists, reason, float("inf"))
+        self._stop([p for p in self._outputs if p not in self._typists], reason, BYSTANDER_SECONDS)
         return [*events, Done(self.text, reason, id=self.dictation.id)]
 
     def _ask_for_target(self) -> Target:
@@ -83,8 +85,16 @@ class Writer:
     def _heed_password(self, answer: Future[object]) -> None:
         target = answer.result()
         if isinstance(target, Target) and target.purpose == "password":
-            self.secret = True
+            self.secret = self.concealed = True
             self._registry.daemon.report("granited writes nothing into a password field")
+
+    def _conceal(self) -> None:
+        self.concealed = True
+
+    def _may_read(self, plugin: Plugin) -> bool:
+        if self.secret or plugin not in self.plugins:
+            return False
+        return plugin in self._typists or not self.concealed
 
     def _deliver(self, events: Sequence[Event]) -> list[Event]:
         for event in events:
@@ -101,16 +111,20 @@ class Writer:
 
     def _send(self, hook: str, kind: Hashable = None, **arguments: object) -> None:
         def run(plugin: Plugin) -> None:
-            if not (self.muted or self.secret):
+            if self._may_read(plugin) and not self.muted:
                 plugin.call_here(hook, **arguments)
 
         for plugin in self._having(hook):
-            if plugin in self.plugins:
-                plugin.submit(hook, partial(run, plugin), kind)
+            plugin.submit(hook, partial(run, plugin), kind)
 
-    def _stop(self, plugin: Plugin, reason: Reason) -> None:
-        text = self.text if plugin in self.plugins and not self.secret else ""
-        plugin.call_here("on_stop", text=text, reason="lock" if self.muted else reason)
+    def _stop(self, plugins: list[Plugin], reason: Reason, seconds: float) -> None:
+        def run(plugin: Plugin) -> None:
+            text = self.text if self._may_read(plugin) else ""
+            plugin.call_here("on_stop", text=text, reason="lock" if self.muted else reason)
+
+        deadline = time.monotonic() + seconds
+        for plugin, end in [(p, p.submit("on_stop", partial(run, p))) for p in plugins]:
+            plugin.wait(end, deadline)
 
     def _having(self, hook: str) -> list[Plugin]:
         return [plugin for plugin in self._outputs if plugin.implements(hook)]

@@ -56,9 +56,11 @@ class Run:
 
     async def record(self, capture: Capture) -> None:
         cap = asyncio.get_running_loop().call_later(self._settings.max_minutes * 60, self._cap)
-        with self._surviving_faults():
-            await self._recording.record(capture)
-        cap.cancel()
+        try:
+            with self._surviving_faults():
+                await self._recording.record(capture)
+        finally:
+            cap.cancel()
 
     def begin_writing(self, host: PluginHost) -> Writing:
         # What was ended like this before its turn came must not be typed after an unlock.
@@ -76,8 +78,8 @@ class Run:
         with self._surviving_faults():
             *events, _ = await writing.finish(reason)
             self._publish(writing, events)
-        self.text = "" if writing.secret else writing.text
-        self._events.publish(Done(self.text, reason, id=self.id))
+        self.text = writing.text
+        self._events.publish(Done("" if writing.concealed else self.text, reason, id=self.id))
 
     @contextlib.contextmanager
     def _surviving_faults(self) -> Iterator[None]:
@@ -108,8 +110,7 @@ class Run:
             self._recognition = None
 
     def _publish(self, writing: Writing, events: list[Event]) -> None:
-        # What is said to a password field is likely a password: clients and `last` get none of it.
-        if not writing.secret:
+        if not writing.concealed:
             self._events.publish(*events)
 
     def _publish_level(self, db: float) -> None:

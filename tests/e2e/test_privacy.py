@@ -21,6 +21,17 @@ import granited
 def describe_target():
     return granited.Target(purpose="password")
 """
+LATE_DETECTOR = """
+import granited
+
+@granited.hookimpl
+def on_load(host):
+    globals()["host"] = host
+
+@granited.hookimpl
+def on_start():
+    host.conceal()
+"""
 
 
 @pytest.fixture
@@ -67,3 +78,15 @@ def test_what_is_said_to_a_password_field_reaches_no_client(place, field, drop_i
     place.daemon.wait_event("done")
     assert MARKER not in str(place.daemon.events)
     assert (place.daemon.request("last")["text"], field.text) == (last, "")
+
+
+def test_what_may_be_a_password_is_kept_for_last_and_nowhere_else(place, field, drop_in):
+    drop_in("detector", LATE_DETECTOR)
+    place.reconfigure("plugins.filelog.enabled = true")
+    try:
+        place.dictate(f"The {MARKER} is red.")
+    finally:
+        place.configure("")
+    place.daemon.wait_event("done")
+    assert MARKER not in str(place.daemon.events) + place.granited("history").stdout
+    assert MARKER in place.daemon.request("last")["text"]

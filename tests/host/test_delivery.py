@@ -119,10 +119,33 @@ async def test_a_slow_target_does_not_hold_up_the_start_and_still_guards_a_passw
     writing = bench.begin()
     assert (await writing.dictation()).target == Target()
     bench["slow"].gate.set()
-    await bench.until(lambda: writing.secret)
+    await bench.until(lambda: writing.concealed)
     await writing.write(Heard(" hunter"))
     await writing.finish("stop")
     assert "hunter" not in repr(bench["log"].calls)
+
+
+async def test_a_password_field_met_by_the_last_words_keeps_them_from_the_other_plugins(bench):
+    source = """
+    @hookimpl
+    def on_load(host): globals()["host"] = host
+    @hookimpl
+    def describe_target(): return granited.Target()
+    @hookimpl
+    def on_stop(text):
+        time.sleep(0.1)
+        if "hunter" in text:
+            host.conceal()
+    """
+    bench.add("typist", source)
+    bench.add("log", "@hookimpl\ndef on_stop(text): calls.append(text)")
+    bench.add("watcher", WATCHER)
+    await bench.load()
+    assert await bench.dictate(" hunter") == "hunter"
+    await bench.dictate(" next")
+    assert bench["log"].calls == ["", "next"]
+    await bench.until(lambda: len(bench["watcher"].calls) == 4)
+    assert bench["watcher"].calls[1] == Done("", "stop", id=1)
 
 
 async def test_a_lock_drops_queued_text_even_if_the_screen_unlocks_again(bench):
