@@ -6,8 +6,9 @@ TAP_SECONDS = 0.35
 """A key that is down for longer is being held."""
 OVERTAKE_SECONDS = 0.25
 """Each press and release may be a process of its own, and one can overtake another by this much."""
-REPEAT_SECONDS = 1.5
-"""Longer than the delay before auto-repeat. After a longer gap, the release was lost."""
+REPEAT_SECONDS = 0.85
+"""Just over the usual delays before auto-repeat, of which X's 0.66 s is the longest. After a longer
+gap the release was lost, or the desktop sends none."""
 
 
 class HoldKey:

@@ -25,6 +25,7 @@ def effects(strokes):
         pytest.param("p0 p0.6 r0.65 p0.66 p2", "toggle - stop - toggle", id="late repeat"),
         pytest.param("p0 r1 p1.1 r2", "toggle stop toggle stop", id="hold again at once"),
         pytest.param("p0 p8 r8.1", "toggle toggle -", id="lost release"),
+        pytest.param("p0 p0.9 p1.8", "toggle toggle toggle", id="quick taps with no releases"),
     ],
 )
 def test_key_strokes(strokes, expected):
