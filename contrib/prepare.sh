@@ -1,23 +1,36 @@
-# Shared by `run` and `test`: installs the Debian packages named in $packages, and uv.
+# Shared by `run` and `test`.
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 
-if command -v apt-get >/dev/null; then
+# Those that uv and the Python packages need come on top of the ones named.
+install_packages() {
+    command -v apt-get >/dev/null || return 0
+    set -- ca-certificates python3-venv "$@"
+    # pywayland has wheels for x86-64 only.
+    [ "$(uname -m)" = x86_64 ] ||
+        set -- "$@" gcc libc6-dev python3-dev libwayland-dev wayland-protocols pkgconf
     missing=
-    for package in $packages; do
+    for package; do
         dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
             missing="$missing $package"
     done
-    if [ -n "$missing" ]; then
-        echo "Installing:$missing" >&2
-        [ "$(id -u)" = 0 ] && sudo= || sudo=sudo
-        $sudo apt-get update -qq >&2
-        $sudo env DEBIAN_FRONTEND=noninteractive \
-            apt-get install -qq --no-install-recommends $missing </dev/null >&2
-    fi
-fi
+    [ -n "$missing" ] || return 0
 
-PATH=$PATH:$root/.uv/bin
-if ! uv --version >/dev/null 2>&1; then
-    python3 -m venv "$root/.uv"
-    "$root/.uv/bin/pip" install --quiet uv >&2
-fi
+    echo "Installing:$missing" >&2
+    [ "$(id -u)" = 0 ] && sudo= || sudo=sudo
+    # Without --no-remove, apt would replace the user's sound server unasked.
+    $sudo sh -c "apt-get update -qq; DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-remove --no-install-recommends $missing" </dev/null >&2 && return
+    echo "That failed. As root, run: apt-get install --no-install-recommends$missing" >&2
+    return 1
+}
+
+sync_environment() {
+    PATH=$PATH:$root/.uv/bin
+    if ! uv --version >/dev/null 2>&1; then
+        python3 -m venv "$root/.uv" >&2
+        "$root/.uv/bin/pip" install --quiet uv >&2
+    fi
+    # The locked onnxruntime has no wheels for a later Python. uv fetches one if none here fits.
+    UV_PYTHON=${UV_PYTHON:->=3.11,<3.15} UV_PROJECT_ENVIRONMENT=$root/.venv \
+        uv sync --project "$root" --inexact --compile-bytecode "$@"
+}
