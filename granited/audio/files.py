@@ -1,4 +1,4 @@
-"""The sound in an audio or video file, decoded a second at a time."""
+"""The sound in an audio or video file, decoded a few seconds at a time."""
 
 import contextlib
 import os
@@ -27,6 +27,8 @@ EXACT_LENGTH = ("flac", "mov")
 HARMLESS_LOSS_SECONDS = 0.25
 # Less is jitter, and more is a broadcast's clock being reset.
 SHORTEST_GAP_SECONDS, LONGEST_GAP_SECONDS = 0.1, 600
+# A GPU waits for decoding, whose cost is mostly by the block. But a pipe may be live.
+FILE_BLOCK_SECONDS, PIPE_BLOCK_SECONDS = 8, 1
 
 
 class AudioFile:
@@ -79,7 +81,9 @@ class AudioFile:
                 raise self._error("has no sound track")
             self.seconds = media.duration / av.time_base if media.duration else None
             origin = (media.start_time or 0) / av.time_base
-            for block in resampled(_with_gaps(self._frames(media.demux(stream)), origin)):
+            frames = _with_gaps(self._frames(media.demux(stream)), origin)
+            block_seconds = FILE_BLOCK_SECONDS if file.seekable() else PIPE_BLOCK_SECONDS
+            for block in resampled(frames, block_seconds):
                 self._seconds_read += len(block) / SAMPLE_RATE
                 yield block
             if not self._seconds_read:

@@ -29,17 +29,17 @@ def mono_frame(samples: Samples, rate: int) -> av.AudioFrame:
     return frame
 
 
-def resampled(frames: Iterable[av.AudioFrame]) -> Iterator[Samples]:
-    """The frames' sound, a second at a time."""
+def resampled(frames: Iterable[av.AudioFrame], block_seconds: int) -> Iterator[Samples]:
+    """The frames' sound, in blocks."""
     # Joined files and broadcasts change format part-way, which one resampler cannot follow.
     for _, run in groupby(frames, lambda f: (f.sample_rate, f.format.name, f.layout.name)):
-        resampler = Resampler(block_size=SAMPLE_RATE)
+        resampler = Resampler(block_size=block_seconds * SAMPLE_RATE)
         # A codec's frames are tiny, and the resampler's cost is mostly by the call.
         held = av.AudioFifo()
         for frame in run:
             frame.pts = None
             held.write(frame)
-            if held.samples >= frame.sample_rate:
+            if held.samples >= block_seconds * frame.sample_rate:
                 yield from resampler.feed(held.read())
         if held.samples:
             yield from resampler.feed(held.read())

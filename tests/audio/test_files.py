@@ -48,10 +48,10 @@ def test_every_usual_kind_gives_the_same_sound(tmp_path, monkeypatch, name, code
         assert sounding_seconds(samples) == pytest.approx(10, abs=0.05)
 
 
-def test_it_is_read_a_second_at_a_time(tmp_path):
-    file = AudioFile(encode(tmp_path / "a.wav", tone(2.5), "pcm_s16le"))
-    assert [len(block) / SAMPLE_RATE for block in file] == [1, 1, 0.5]
-    assert file.seconds == 2.5
+def test_it_is_read_a_few_seconds_at_a_time(tmp_path):
+    file = AudioFile(encode(tmp_path / "a.wav", tone(16.5), "pcm_s16le"))
+    assert [len(block) / SAMPLE_RATE for block in file] == [8, 8, 0.5]
+    assert file.seconds == 16.5
 
 
 @pytest.mark.parametrize("channels", [2, 9, 12])
