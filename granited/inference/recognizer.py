@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 import logging
-import time
 from collections.abc import Callable
 
 from granited.errors import ModelError
@@ -21,8 +20,7 @@ PING_SECONDS = 2.0
 HUNG_SECONDS = 15.0
 """A worker in mid-dictation that is silent for this long is killed."""
 LOAD_SECONDS = 120.0
-"""The same, for one that is loading a graph."""
-_UNKILLABLE_SECONDS = 5
+"""The same, for one that is starting or loading a graph. A download or a build has no limit."""
 _CPU_FAILURES = 3
 
 
@@ -37,8 +35,8 @@ class Recognizer:
         self._settings, self._on_status, self._report = settings, on_status, report
         self._worker: WorkerProcess | None = None
         self._supervision: asyncio.Task[None] | None = None
-        self._deadline: asyncio.Timeout | None = None
         self._timer: asyncio.TimerHandle | None = None
+        """For the next ping during a dictation, and for the unload after it."""
         self._settled = asyncio.Event()
         self._error: ModelError | None = None
         self._recognition: Recognition | None = None
@@ -68,14 +66,12 @@ class Recognizer:
 
     @property
     def stuck(self) -> bool:
-        """A hung worker will not even die, as in a wedged GPU driver."""
-        killed_at = self._worker.killed_at if self._worker else None
-        return killed_at is not None and time.monotonic() - killed_at > _UNKILLABLE_SECONDS
+        return self._worker is not None and self._worker.stuck
 
     async def close(self) -> None:
         if self._recognition:
             self._recognition.abort()
-        self._schedule(0, None)
+        self._stop_timer()
         if self._supervision:
             self._supervision.cancel()
             await asyncio.wait([self._supervision])
@@ -91,6 +87,7 @@ class Recognizer:
             await asyncio.wait([after])
         while True:
             self._set_status(ModelStatus("loading"))
+            self._provider = "cpu"  # No GPU is to blame until the worker tries one.
             failure = await self._run_worker()
             if self._provider != "cpu" and self._provider not in self._failed:
                 self._failed[self._provider] = failure.text
@@ -109,29 +106,27 @@ class Recognizer:
             self._recognition.end(self._error)
 
     async def _run_worker(self) -> say.Failure:
-        self._worker = worker = await WorkerProcess.start()
-        failure = None
+        try:
+            self._worker = worker = await WorkerProcess.start()
+        except OSError as error:
+            return say.Failure(f"cannot start the model's process: {error}", final=True)
         try:
             worker.send(say.Load(self._settings, self._failed))
-            async with asyncio.timeout(None) as self._deadline:
-                while not failure and (answer := await worker.receive()):
-                    failure = self._take(answer)
-        except TimeoutError:
-            failure = say.Failure("the worker hung", final=False)
+            worker.expect_answer(LOAD_SECONDS)
+            while answer := await worker.receive():
+                if isinstance(answer, say.Failure):
+                    return answer
+                self._take(answer, worker)
         finally:
-            self._deadline = None
             ending = await worker.end()
             self._worker = None
-        return failure or say.Failure(ending, final=False)
+        return say.Failure(ending, final=False)
 
-    def _take(self, answer: say.Answer) -> say.Failure | None:
-        self._expect_answer(within=None)
+    def _take(self, answer: say.Answer, worker: WorkerProcess) -> None:
         match answer:
-            case say.Failure():
-                return answer
             case say.Trying():
                 self._provider = answer.provider
-                self._expect_answer(within=LOAD_SECONDS)
+                worker.expect_answer(LOAD_SECONDS)
             case say.Notice():
                 self._report(answer.text)
             case say.Status():
@@ -141,7 +136,6 @@ class Recognizer:
                     self._get_to_work()
             case say.Update() if self._recognition:
                 self._recognition.take(answer)
-        return None
 
     def _get_to_work(self) -> None:
         self._settled.set()
@@ -155,30 +149,29 @@ class Recognizer:
             self._worker.send(message)
 
     def _ping(self) -> None:
-        self._send(say.Ping())
-        if self.status.phase == "ready" and self._deadline and self._deadline.when() is None:
-            self._expect_answer(within=HUNG_SECONDS)
-        self._schedule(PING_SECONDS, self._ping)
-
-    def _expect_answer(self, within: float | None) -> None:
-        if self._deadline and not self._deadline.expired():
-            self._deadline.reschedule(within and asyncio.get_running_loop().time() + within)
+        if self._worker and self.status.phase == "ready":
+            self._worker.send(say.Ping())
+            self._worker.expect_answer(HUNG_SECONDS)
+        self._set_timer(PING_SECONDS, self._ping)
 
     def _rest(self) -> None:
         self._recognition = None
-        idle = self._settings.unload_after_seconds
-        self._schedule(idle, self._unload if idle else None)
+        self._stop_timer()
+        if idle := self._settings.unload_after_seconds:
+            self._set_timer(idle, self._unload)
 
     def _unload(self) -> None:
         if self._supervision and self.status.phase == "ready":
             self._supervision.cancel()
             self._set_status(ModelStatus("unloaded", "idle, until the next dictation"))
 
-    def _schedule(self, delay: float, action: Callable[[], None] | None) -> None:
-        """There is one timer: for pings during a dictation, and for the unload after it."""
+    def _set_timer(self, seconds: float, action: Callable[[], None]) -> None:
+        self._stop_timer()
+        self._timer = asyncio.get_running_loop().call_later(seconds, action)
+
+    def _stop_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer = action and asyncio.get_running_loop().call_later(delay, action)
 
     def _set_status(self, status: ModelStatus) -> None:
         if status != self.status:

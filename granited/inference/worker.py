@@ -9,6 +9,8 @@ import socket
 import sys
 import threading
 import time
+import traceback
+from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -17,6 +19,7 @@ from granited.errors import ConfigError, GranitedError
 from granited.inference import messages as say
 from granited.inference.messages import LENGTH, ModelStatus, Order
 from granited.model.encoder import PassInterruptedError
+from granited.model.gpu.device import summary
 from granited.model.loading import load_model
 from granited.model.model import Model
 from granited.model.sample import read_sample
@@ -26,6 +29,15 @@ from granited.streaming.pacing import Pacer
 
 # However short a silence ends a dictation, the speaker gets this long to begin.
 _SECONDS_TO_BEGIN = 8
+
+
+def describe_privately(error: Exception) -> str:
+    """The runtime sees only numbers, but any other message may quote what was said."""
+    kind = type(error)
+    if kind in (RuntimeError, MemoryError) or kind.__module__.startswith("onnxruntime"):
+        return summary(error)
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{kind.__name__} at {Path(place.filename).name}:{place.lineno}"
 
 
 class Worker:
@@ -42,8 +54,8 @@ class Worker:
         except GranitedError as error:
             self._send(say.Failure(str(error), final=self._engine is None))
         except Exception as error:
-            summary = f"{type(error).__name__}: {error}".splitlines()[0][:200]
-            self._send(say.Failure(summary, final=False))
+            told = describe_privately(error) if self._engine else summary(error)
+            self._send(say.Failure(told, final=False))
 
     def _send(self, message: say.Message) -> None:
         self._connection.sendall(message.encode())

@@ -2,12 +2,14 @@
 
 import asyncio
 import signal
+import sys
 
 import numpy as np
 import psutil
 import pytest
 
 from granited.errors import ModelError
+from granited.inference import process
 from granited.inference import recognizer as supervision
 from granited.inference.recognizer import Recognizer
 from granited.model.settings import ModelSettings
@@ -15,6 +17,13 @@ from tests.support.speech import spoken, words
 
 SENTENCE = "The weather is lovely now, and we will walk along the river and have lunch outside."
 SILENCE = np.zeros(16_000, np.float32)
+CARELESS_WORKER = """
+import runpy
+from granited.streaming.engine import Engine
+
+Engine.step = lambda *_, **__: {}["marmalade"]
+runpy.run_module("granited.inference.worker", run_name="__main__")
+"""
 
 
 @pytest.fixture
@@ -118,3 +127,25 @@ async def test_the_vocabulary_applies_with_no_restart(start, session):
 async def test_a_model_that_cannot_load_says_why(start, session):
     with pytest.raises(ModelError, match=r"config\.json is missing"):
         await start(id=str(session.home)).load()
+
+
+@pytest.mark.parametrize(
+    ("worker", "why"),
+    [
+        (("/gone/python",), "cannot start the model's process: .*/gone/python"),
+        (("sh", "-c", "exec sleep 600"), "the worker hung"),
+        (("sh", "-c", "kill -35 $$"), "the worker ended with status -35"),
+    ],
+)
+async def test_a_worker_that_never_answers_ends_the_dictation(start, monkeypatch, worker, why):
+    monkeypatch.setattr(process, "WORKER", worker)
+    monkeypatch.setattr(supervision, "LOAD_SECONDS", 0.1 if "hung" in why else 60)
+    with pytest.raises(ModelError, match=why):
+        await asyncio.wait_for(dictate(start(), SILENCE), 30)
+
+
+async def test_a_fault_in_the_worker_says_where_but_quotes_no_text(start, monkeypatch):
+    monkeypatch.setattr(process, "WORKER", (sys.executable, "-c", CARELESS_WORKER))
+    monkeypatch.setattr(supervision, "_CPU_FAILURES", 1)
+    with pytest.raises(ModelError, match=r"^the model fails: KeyError at <string>:5$"):
+        await dictate(start(), SILENCE)
