@@ -1,5 +1,6 @@
 """Which profile a dictation has, and what each plugin's settings are under it."""
 
+import difflib
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -8,7 +9,7 @@ import msgspec
 from granited import paths
 from granited.config import Config, Settings
 from granited.dictation import Target
-from granited.errors import RefusedError
+from granited.errors import ConfigError, RefusedError
 
 T = TypeVar("T")
 TERMINAL = "terminal"
@@ -56,12 +57,22 @@ def switches(config: Config, plugin: str) -> set[bool | None]:
 
 
 def check_tables(config: Config, plugins: list[str]) -> None:
-    """Refuse a table for a plugin that does not exist."""
+    """Refuse a table for a plugin that does not exist, and a misspelt switch."""
     fields = {f"plugin{index}": name for index, name in enumerate(plugins)}
     known = msgspec.defstruct("Plugins", [(f, Any, None) for f in fields], rename=fields)
-    Settings(config.plugins, "plugins", paths.config_file()).read(known)
-    for name, profile in config.profiles.items():
-        Settings(profile.plugins, f"profiles.{name}.plugins", paths.config_file()).read(known)
+    groups = {f"profiles.{name}.plugins": p.plugins for name, p in config.profiles.items()}
+    for where, tables in ({"plugins": config.plugins} | groups).items():
+        Settings(tables, where, paths.config_file()).read(known)
+        for plugin, table in tables.items():
+            _check_switch(f"{where}.{plugin}", table)
+
+
+def _check_switch(where: str, table: dict[str, Any]) -> None:
+    """`enable = true` would pass unnoticed, since a plugin that is off checks nothing."""
+    for key in table.keys() - {"enabled"}:
+        if difflib.get_close_matches(key.lower(), ("enabled", "disabled"), cutoff=0.85):
+            problem = f"unknown key {where}.{key}; did you mean 'enabled'?"
+            raise ConfigError(f"{paths.config_file()}: {problem}")
 
 
 def settings_for(config: Config, plugin: str, profile: str | None) -> Settings:

@@ -53,12 +53,15 @@ async def test_a_plugin_may_be_off_until_it_is_asked_for(bench, config, calls):
         ("[plugins.sufix]", "unknown key plugins.sufix; did you mean 'suffix'"),
         ("[profiles.a.plugins.sufix]", "unknown key profiles.a.plugins.sufix; did you mean"),
         ("plugins.suffix.sufix = '?'", "unknown key plugins.suffix.sufix; did you mean 'suffix'"),
+        ("plugins.log.enable = true", "unknown key plugins.log.enable; did you mean 'enabled'"),
+        ("profiles.a.plugins.log.Disabled = true", "unknown key profiles.a.plugins.log.Disabled"),
         ("plugins.suffix.enabled = 'no'", "plugins.suffix.enabled: Expected `bool"),
         ("profiles.a.plugins.suffix.suffix = 1", "profiles.a.plugins.suffix.suffix: Expected"),
     ],
 )
 async def test_a_bad_table_is_named_and_the_old_config_stays(bench, config, message):
     bench.add("suffix", SUFFIX)
+    bench.add("log", OPTIONAL)
     await bench.load("plugins.suffix.suffix = '!'")
     with pytest.raises(ConfigError) as refusal:
         await bench.load(config)
