@@ -100,6 +100,18 @@ def read_text(file: Path) -> str:
         raise ConfigError(f"{file}: {error.strerror}") from None
 
 
+def write_text(file: Path, text: str, mode: int = 0o666) -> None:
+    """Whole or not at all, so that a full disk leaves the old file. `mode` is for a new one."""
+    draft = file.with_name(f".{file.name}.draft")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        draft.touch(file.stat().st_mode if file.exists() else mode)
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 def read_toml(file: Path) -> Settings:
     try:
         return Settings(tomllib.loads(read_text(file)), file=file)

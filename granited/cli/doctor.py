@@ -7,10 +7,11 @@ import click
 
 @click.command()
 def doctor() -> None:
-    """Check the config, units, model, provider, microphone, hotkey and typing route.
+    """Find what is wrong, and say what mends it.
 
-    It listens for one second, for the level alone. The output is safe to paste into a bug report.
-    The exit status is 1 if a check fails.
+    It checks the config, units, model, provider, microphone, hotkey and typing route, and listens
+    for one second, for the level alone. The output is safe to paste into a bug report. The exit
+    status is 1 if a check fails.
     """
     from granited.doctor import checks, report
 

@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -20,9 +19,10 @@ if TYPE_CHECKING:
     help="Whether to add a custom shortcut on GNOME before 48. The default is to ask.",
 )
 def setup(remove: bool, shortcut: bool | None) -> None:
-    """Fetch the model, then install and start the service for this user."""
+    """Fetch the model, then install and start the service."""
     from granited import paths
     from granited.config import load_config
+    from granited.host.offline import try_plugins
     from granited.hotkeys import gnome
     from granited.setup import files, install
 
@@ -33,7 +33,9 @@ def setup(remove: bool, shortcut: bool | None) -> None:
         click.echo(f"Left in place: settings you changed, any history, and {paths.cache_dir()}")
         return
     config = load_config()
-    program = Path(sys.argv[0]).absolute()
+    # Or the mistake would show only as a service that fails to start.
+    try_plugins(config, processors_only=True)
+    program = files.program()
     contents = files.render(program)
     _prepare_model(config.model)
     # Before the daemon starts, since that is when it looks for the GNOME shortcut.
@@ -45,15 +47,11 @@ def setup(remove: bool, shortcut: bool | None) -> None:
 
 def _prepare_model(settings: "ModelSettings") -> None:
     from granited.model.cache import prepare
+    from granited.transcription.display import Display
 
-    def show(phase: str, detail: str) -> None:
-        line = f"{phase.capitalize()} {detail}"
-        if sys.stderr.isatty():
-            click.echo(f"\r{line}\x1b[K", nl=phase == "building", err=True)
-        else:
-            click.echo(line, err=True)
-
-    click.echo(f"The model is ready in {prepare(settings, progress=show)}")
+    with Display() as display:
+        folder = prepare(settings, progress=display.show_preparation)
+    click.echo(f"The model is ready in {folder}")
 
 
 def _arrange_hotkey(command: str, settings: "HotkeySettings", shortcut: bool | None) -> str:

@@ -62,21 +62,17 @@ def _editing() -> Iterator[list[str]]:
     from filelock import FileLock
 
     from granited import paths
-    from granited.config import read_text
+    from granited.config import read_text, write_text
     from granited.model.vocabulary import entries_in
 
     # Resolved, so that a link into the user's dotfiles stays a link.
     file = paths.vocabulary_file().resolve()
-    draft = file.with_name(f".{file.name}.draft")
     try:
         with FileLock(paths.state_dir() / "vocabulary.lock"):
             lines = read_text(file).splitlines()
             yield lines
             text = "".join(f"{line}\n" for line in lines)
             entries_in(text, file)
-            file.parent.mkdir(parents=True, exist_ok=True)
-            draft.touch(file.stat().st_mode if file.exists() else 0o600)
-            draft.write_text(text, encoding="utf-8")
-            draft.replace(file)
+            write_text(file, text, 0o600)
     except OSError as error:
         raise ConfigError(f"{file}: {error.strerror}") from None

@@ -37,7 +37,8 @@ def examine() -> Iterator[tuple[str, Status]]:
     plugins = msgspec.convert(reply["plugins"], list[PluginStatus]) if reply else []
     try:
         config = load_config()
-        plugins = plugins or try_plugins(config)
+        tried = try_plugins(config, processors_only=reply is not None)
+        plugins = plugins or tried
     except ConfigError as error:
         config_status = _failure(error, _edit_config())
 
@@ -103,7 +104,8 @@ def _model(config: Config, reply: Reply | None) -> Status:
 def _provider(config: Config, reply: Reply | None) -> Status:
     if reply and reply["provider"]:
         return _provider_in_use(config, reply["provider"], reply["detail"])
-    if reply:
+    # An unloaded model may be idle or may have failed, and trying it tells which.
+    if reply and reply["phase"] != "unloaded":
         return Status(f"none while the model is {reply['phase']}")
     if not is_built(config.model):
         return _failure("cannot be tried without the model", "granited setup")
@@ -123,7 +125,7 @@ async def _try_provider(config: Config) -> Status:
 
 
 def _provider_in_use(config: Config, provider: str | None, why: str) -> Status:
-    detail = ": ".join(filter(None, (provider, why)))
+    detail = f"{provider} ({why})"
     if config.model.device in ("auto", provider):
         return Status(detail)
     return _failure(detail, f'{_edit_config()}  # set device = "auto" under [model]')

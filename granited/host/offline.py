@@ -31,8 +31,12 @@ class Processors:
         return self._registry.chain(Dictation(id, config.languages, profile, outputs=False))
 
 
-def try_plugins(config: Config) -> list[PluginStatus]:
-    """Load every plugin as a daemon would, see how each does, and unload them."""
-    with contextlib.closing(Registry(Daemon(report=lambda message: None))) as registry:
+def try_plugins(config: Config, *, processors_only: bool = False) -> list[PluginStatus]:
+    """Load the plugins as a daemon would, see how each does, and unload them.
+
+    Only processors are safe beside a daemon, whose outputs hold the input method and the tray.
+    """
+    registry = Registry(Daemon(report=lambda message: None), processors_only=processors_only)
+    with contextlib.closing(registry):
         registry.load(config)
         return registry.statuses(seconds=5)

@@ -2,6 +2,8 @@
 
 import os
 import re
+import sys
+import sysconfig
 from pathlib import Path
 
 import platformdirs
@@ -39,6 +41,16 @@ def autostart_entry() -> Path:
 
 def default_config() -> str:
     return (DATA / "config/config.toml").read_text(encoding="utf-8")
+
+
+def program() -> Path:
+    """The `granited` command that is running, or the one that `python -m granited` stands for."""
+    path = Path(sys.argv[0]).absolute()
+    if path.name == "__main__.py":
+        path = Path(sysconfig.get_path("scripts"), "granited")
+    if not os.access(path, os.X_OK):
+        raise GranitedError(f"there is no command {path}: run this as `granited setup`")
+    return path
 
 
 def render(program: Path) -> dict[Path, str]:

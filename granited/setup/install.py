@@ -7,6 +7,7 @@ from pathlib import Path
 
 from granited import paths
 from granited.client import Client
+from granited.config import write_text
 from granited.desktop import SESSION_VARIABLES
 from granited.errors import GranitedError, RefusedError
 from granited.setup import files, manager
@@ -23,7 +24,8 @@ def install(contents: dict[Path, str]) -> Iterator[str]:
         # This desktop never reaches the target that starts the unit.
         new[files.autostart_entry()] = contents[files.desktop_entry()]
     for file, text in new.items():
-        _write(file, text)
+        with _naming(file):
+            write_text(file, text)
         yield f"Installed {file}"
     if managed:
         yield _start(on_desktop)
@@ -78,18 +80,6 @@ def _daemon_answers() -> bool:
     except RefusedError:
         return False
     return True
-
-
-def _write(file: Path, text: str) -> None:
-    """Whole or not at all, so that a full disk leaves an earlier install working."""
-    draft = file.with_name(f".{file.name}.draft")
-    with _naming(file):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_text(text, encoding="utf-8")
-            draft.replace(file)
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 @contextlib.contextmanager

@@ -1,6 +1,8 @@
 import re
 
 from granited import Status
+from granited.config import Config
+from granited.doctor import checks
 from granited.doctor.report import describe
 from granited.model.cache import prepare
 from granited.model.settings import ModelSettings
@@ -37,6 +39,24 @@ def test_on_a_bare_machine_each_failure_comes_with_its_remedy(session):
     assert all(failed.values())
     assert failed["model"] == failed["units"] == "granited setup"
     assert not (session.home / ".cache/granited/models").exists()
+
+
+def test_a_named_gpu_that_fell_back_fails_with_the_reason(session):
+    session.configure("model.device = 'cuda'")
+    session.env["CUDA_VISIBLE_DEVICES"] = ""
+    Daemon(session)
+    session.configure("model.device = 'cuda'\nplugins.punctuator.styel = 'raw'")
+    rows = examine(session)
+    assert not rows["provider"].ok
+    assert "cuda: " in rows["provider"].detail
+    assert 'device = "auto"' in rows["provider"].remedy
+    assert "did you mean 'style'" in rows["config"].detail
+
+
+def test_a_model_that_the_daemon_gave_up_on_fails(session, monkeypatch):
+    session.env["XDG_CACHE_HOME"] = str(session.home / ".cache")
+    session.enter_here(monkeypatch)
+    assert not checks._provider(Config(), {"provider": None, "phase": "unloaded"}).ok
 
 
 def test_with_no_daemon_the_provider_is_tried_and_a_bad_config_is_named(session):

@@ -1,6 +1,14 @@
 """With no user manager running. test_systemd.py has one."""
 
+import hashlib
+import http.server
+import os
+import pty
+import re
 import socket
+import sys
+import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -8,7 +16,7 @@ import pytest
 from granited import APP_ID, GranitedError
 from granited.hotkeys import gnome
 from granited.model.cache import prepare
-from granited.model.settings import ModelSettings
+from granited.model.settings import DEFAULT_REVISION, ModelSettings
 from granited.setup import files
 from tests.support.session import GRANITED, wait_for
 
@@ -55,6 +63,52 @@ def test_the_users_own_config_is_never_touched(session):
     assert (session.config_dir / "config.toml").read_text() == "hotkey.key = 'F8'"
 
 
+def test_run_as_a_module_it_installs_the_command(session):
+    session.run(sys.executable, "-m", "granited", "setup", check=True)
+    unit = session.home / ".config/systemd/user/granited.service"
+    assert f'ExecStart="{GRANITED}" serve' in unit.read_text()
+
+
+def test_a_bad_plugin_table_is_named_before_anything_is_installed(session):
+    session.configure("[plugins.punctuatr]")
+    assert "did you mean 'punctuator'" in session.granited("setup").stderr
+    assert files_in(session) == {".config/granited/config.toml"}
+
+
+class SlowHub(http.server.BaseHTTPRequestHandler):
+    """Its weights are 30 MB of zeros, and take over a second."""
+
+    def do_HEAD(self):
+        size = 30_000_000 if self.path.endswith("safetensors") else 2
+        self.send_response(200)
+        self.send_header("X-Repo-Commit", DEFAULT_REVISION)
+        self.send_header("ETag", hashlib.sha256(self.path.encode()).hexdigest())
+        self.send_header("Content-Length", str(size))
+        self.end_headers()
+        return size
+
+    def do_GET(self):
+        size = self.do_HEAD()
+        time.sleep(1.1 if size > 2 else 0)
+        self.wfile.write(bytes(size))
+
+
+def test_a_download_shows_its_progress(session):
+    hub = session.enter_context(http.server.HTTPServer(("127.0.0.1", 0), SlowHub))
+    threading.Thread(target=hub.serve_forever, daemon=True).start()
+    session.callback(hub.shutdown)
+    session.env |= dict.fromkeys(("XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE"), str(session.root))
+    session.env |= {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "no_proxy": "*"}
+    screen, terminal = pty.openpty()
+    setup = session.spawn(GRANITED, "setup", stderr=terminal, env={"TERM": "xterm"})
+    os.close(terminal)
+    shown = session.run("cat", stdin=screen).stdout
+    os.close(screen)
+    assert re.search(r"Downloading [1-9]\d*% of 30 MB", shown)
+    assert shown.endswith("cannot be used: a file is cut short or damaged\n")
+    assert setup.wait(30) == 1
+
+
 def pretend_wayland(session, desktop):
     """Setup only looks whether the compositor's socket answers."""
     compositor = session.enter_context(socket.socket(socket.AF_UNIX))
@@ -77,7 +131,14 @@ def test_an_older_gnome_gets_its_shortcut_only_when_asked(session, monkeypatch):
         pytest.skip("needs GNOME before 48")
     assert "setup --shortcut" in session.granited("setup", input="").stdout
     assert not gnome.has_shortcut()
-    session.granited("setup", "--shortcut", check=True)
+    # The daemon looks for it once, so it has to be there by the restart. This notes what is.
+    seen, systemctl = session.root / "seen", session.root / "systemctl"
+    keyfile = "~/.config/glib-2.0/settings/keyfile"
+    systemctl.write_text(f'#!/bin/sh\n[ "$2" != restart ] || cp {keyfile} {seen}\n')
+    systemctl.chmod(0o755)
+    path = f"{session.root}:{session.env['PATH']}"
+    session.granited("setup", "--shortcut", env={"PATH": path}, check=True)
+    assert f"{GRANITED} press" in seen.read_text()
     assert gnome.has_shortcut()
     session.granited("setup", "--remove", check=True)
     assert not gnome.has_shortcut()

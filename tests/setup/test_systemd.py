@@ -37,6 +37,7 @@ def test_the_installed_units_dictate_under_a_real_user_manager(session):
         "bad_reload": "refused",
         "survives_reloads": "yes",
         "after_crash": "active",
+        "after_hang": "Watchdog timeout",
         "stop_result": "success",
         "by_socket": "idle",
         "by_dbus": "active",

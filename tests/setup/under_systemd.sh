@@ -38,10 +38,17 @@ cp /good.toml ~/.config/granited/config.toml
 hurry="$XDG_RUNTIME_DIR/systemd/user/granited.service.d"
 mkdir -p "$hurry"
 printf '[Service]\nTimeoutStopSec=1\n' > "$hurry/hurry.conf"
+printf '[Service]\nWatchdogSec=3\n' > "$hurry/watchdog.conf"
 systemctl --user daemon-reload
 kill -KILL "$pid"
-wait_until '[ "$(unit NRestarts) $(unit ActiveState)" = "1 active" ]'
+wait_until '[ "$(unit MainPID)" != "$pid" ] && is_active'
 say after_crash "$(unit ActiveState)"
+rm "$hurry/watchdog.conf"
+systemctl --user daemon-reload
+pid=$(unit MainPID)
+kill -STOP "$pid"
+wait_until '[ "$(unit MainPID)" != "$pid" ] && is_active'
+say after_hang "$(journalctl --no-pager | grep -o 'Watchdog timeout' | sort -u)"
 rm -r "$hurry"
 systemctl --user daemon-reload
 
