@@ -13,7 +13,7 @@ from granited.errors import RefusedError
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list.")
 def plugins(as_json: bool) -> None:
-    """List the plugins: their state, where they come from, and why any failed.
+    """List the plugins, their origins, and why any failed.
 
     With no daemon running, they are loaded for a moment to find out.
     """

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 def replay(
     files: tuple[str, ...], as_json: bool, realtime: bool, patient: bool, profile: str | None
 ) -> None:
-    """Dictate from files, or from a bundled sample, and print what would be typed."""
+    """Print what dictating a file, or the sample, would type."""
     from granited.audio.files import AudioFile
     from granited.config import load_config
     from granited.host.offline import Processors

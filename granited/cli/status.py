@@ -9,15 +9,16 @@ from granited.client import Client
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print the daemon's reply as one JSON line.")
 def status(as_json: bool) -> None:
-    """Show the state, and the provider, microphone and hotkey in use."""
+    """Show the state, provider, microphone and hotkey."""
     reply = Client().request("status")
     if as_json:
         click.echo(json.dumps(reply))
         return
+    provider, why = reply["provider"], reply["detail"]
     rows = [
         ("state", reply["state"] + (" (the screen is locked)" if reply["locked"] else "")),
         ("model", f"{reply['model']} ({reply['phase']})"),
-        ("provider", ": ".join(filter(None, (reply["provider"], reply["detail"])))),
+        ("provider", f"{provider} ({why})" if provider else why),
         ("microphone", reply["microphone"]),
         ("hotkey", reply["hotkey"]),
         *((plugin["name"], plugin["detail"]) for plugin in reply["plugins"]),

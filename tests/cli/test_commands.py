@@ -93,6 +93,7 @@ def test_help_lists_every_command_without_loading_the_heavy_libraries(session):
     ran = session.run(sys.executable, "-X", "importtime", "-m", "granited", "--help")
     for name in [*app.list_commands(None), "history"]:
         assert f"\n  {name} " in ran.stdout
+    assert "...\n" not in ran.stdout.partition("Commands:")[2]
     imported = {line.rpartition("| ")[2].strip() for line in ran.stderr.splitlines()}
     assert not imported & {"numpy", "onnxruntime", "av", "huggingface_hub"}
 
