@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from granited.audio.samples import Samples
+import numpy as np
+
+from granited.audio.samples import SAMPLE_RATE, Samples
 from granited.model.decoder import Decoder
 from granited.model.encoder import Encoder, Frames
 from granited.model.settings import Provider
@@ -30,8 +32,11 @@ class Model:
         return (self.decode(frames, 0, vocabulary) for frames in self.encoder.read_clips(clips))
 
     def doubts_speech(self, clip: Samples) -> bool:
-        """Whether the model so much as considers that the clip holds no speech."""
-        return self.decoder.chance_of_no_speech(next(self.encoder.read_clips([clip]))) > _SUSPICIOUS
+        """A lone sneeze can pass for a word, but played twice it is plain to the model."""
+        twice = np.concatenate([clip, np.zeros(SAMPLE_RATE // 10, np.float32), clip])
+        return (
+            self.decoder.chance_of_no_speech(next(self.encoder.read_clips([twice]))) > _SUSPICIOUS
+        )
 
     def decode(self, frames: Frames, first_frame: int, vocabulary: Vocabulary | None) -> list[Word]:
         words = self.decoder.decode(frames, first_frame)

@@ -15,6 +15,7 @@ OVERLAP_FRAMES = 7
 """Frames this near the end of a reading lacked context, so the next one reads them again."""
 LEAD_FRAMES = 5
 """Read again before the first word that is not committed."""
+PATIENT_LEAD_FRAMES = 12
 OPENING_FRAMES = 16
 """A window that would start this soon after a pause starts at the pause."""
 ALIGNED_FRAMES = 24
@@ -150,7 +151,7 @@ class Engine:
         window, oldest = self._model.encoder.pace.window, self._oldest_open_frame()
         start = min(tape.end - window, tape.read_to - OVERLAP_FRAMES)
         if thorough:
-            start = min(start, oldest - LEAD_FRAMES)
+            start = min(start, oldest - (PATIENT_LEAD_FRAMES if self.patient else LEAD_FRAMES))
         if start < listener.resumed_at + OPENING_FRAMES:
             start = min(start, listener.resumed_at)
         tape.read(max(start, tape.end - max(window, MAX_REWIND)))

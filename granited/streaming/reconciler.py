@@ -49,8 +49,8 @@ class Reconciler:
                 other.body == word.body and abs(other.start - word.start) < DRIFT_SECONDS
                 for other in self._previous
             )
-            followed = index + 1 < len(self.pending)
-            if now - word.end < seconds_to_wait(word, before, agreed=agreed, followed=followed):
+            after = self.pending[index + 1] if index + 1 < len(self.pending) else None
+            if now - word.end < seconds_to_wait(before, word, after, agreed=agreed):
                 return index
             before = word
         return len(self.pending)

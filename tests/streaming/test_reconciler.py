@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from granited.model.words import Word
-from granited.streaming.patience import LONGEST_WAIT
+from granited.streaming.patience import GARBLED_WAIT
 from granited.streaming.reconciler import Reconciler
 
 
@@ -79,6 +79,16 @@ def test_no_readings_make_it_repeat_or_stall(data):
     for now, words in revisions(data.draw):
         reconciler.revise(words, now - 4)
         typed += reconciler.commit(reconciler.count_ripe(now)).committed
-        assert all(now - word.end < LONGEST_WAIT for word in reconciler.pending)
+        assert all(now - word.end < GARBLED_WAIT for word in reconciler.pending)
     whole = [word for word in typed.split() if len(word) == 4]
     assert whole == sorted(set(whole))
+
+
+def test_guesses_in_a_row_and_japanese_wait_longer():
+    def ripe(text, confidence, now):
+        reconciler = Reconciler()
+        reconciler.revise(reading(text, gap=0.1, confidence=confidence), 0)
+        return reconciler.count_ripe(now)
+
+    assert [ripe("unless you", 0.3, now) for now in (2.5, 3.5)] == [0, 2]
+    assert [ripe("そ の", 1, now) for now in (0.7, 1.2)] == [0, 2]
