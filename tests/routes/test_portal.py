@@ -1,7 +1,6 @@
 """Pasting through the RemoteDesktop portal: GNOME's real one, and a stand-in for KDE's."""
 
 import asyncio
-import threading
 
 import pytest
 from dbus_fast import Message, MessageType, Variant
@@ -22,10 +21,8 @@ def test_gnome_asks_once_and_pastes_where_there_is_no_input_method(session, xway
     gnome.copy(b"old")
     field.expect(focused=True)
     with Keystrokes(session) as keys:
-        consent = threading.Thread(target=gnome.allow_remote_control, args=[field])
-        consent.start()
-        assert not keys.dictate(TEXT).types_live
-        consent.join()
+        assert not keys.dictate(TEXT).types_live  # It stops with the dialog still open.
+        gnome.allow_remote_control(field)
         field.expect(TEXT)
         keys.dictate(" Again.")
         field.expect(f"{TEXT} Again.")
@@ -43,6 +40,7 @@ class KdePortal:
         self.dialogs, self.answer, self.keys = 0, 0, []
         self._issued = self._given = None
         self._count = 0
+        self.answers_at_once, self._unanswered = True, None
 
     async def serve(self):
         self.bus = await MessageBus(self.session.env["DBUS_SESSION_BUS_ADDRESS"]).connect()
@@ -80,15 +78,24 @@ class KdePortal:
             call.sender, request, "org.freedesktop.portal.Request", "Response", MessageType.SIGNAL,
             signature="ua{sv}", body=[code, results],
         )  # fmt: skip
-        self.bus.send(response)
+        self._unanswered = response
+        if self.answers_at_once or call.member != "Start":
+            self.answer_now()
         return Message.new_method_return(call, "o", [request])
+
+    def answer_now(self):
+        self.bus.send(self._unanswered)
+
+
+def hide_what_kwin_lacks(monkeypatch):
+    for hidden in (protocols.INPUT_METHODS, protocols.KEYBOARDS, protocols.TOPLEVELS):
+        monkeypatch.setattr(hidden, "name", "hidden")
 
 
 @pytest.fixture
 async def kde(session, sway, monkeypatch):
     """sway, with only those of its protocols that KWin lets any program use."""
-    for hidden in (protocols.INPUT_METHODS, protocols.KEYBOARDS, protocols.TOPLEVELS):
-        monkeypatch.setattr(hidden, "name", "hidden")
+    hide_what_kwin_lacks(monkeypatch)
     session.start_bus()
     portal = KdePortal(session)
     await portal.serve()
@@ -97,12 +104,13 @@ async def kde(session, sway, monkeypatch):
 
 
 async def test_kde_remembers_consent_across_restarts(session, sway, kde):
-    field = sway.open("qt")
-    for count in (1, 2):
+    field, written = sway.open("qt"), ""
+    for _ in range(2):
         with Keystrokes(session) as keys:
-            await asyncio.to_thread(keys.dictate, TEXT)
-            await asyncio.to_thread(keys.dictate, ".")
-            field.expect(f"{TEXT}." * count)
+            for text in (TEXT, "."):
+                written += text
+                await asyncio.to_thread(keys.dictate, text)
+                await asyncio.to_thread(field.expect, written)
     assert kde.dialogs == 1
     assert (keys.state_dir / "remote-desktop-token").stat().st_mode & 0o777 == 0o600
 
@@ -114,6 +122,29 @@ async def test_a_refusal_leaves_the_text_on_the_clipboard_and_is_not_asked_again
     with Keystrokes(session) as keys:
         for text in ("First.", "Second."):
             await asyncio.to_thread(keys.dictate, text)
-            assert "declined" in keys.reports.pop()
+            await asyncio.to_thread(keys.wait_report, "declined")
+            keys.reports.clear()
             assert sway.clipboard() == text.encode()
     assert (kde.dialogs, kde.keys) == (1, [])
+
+
+async def test_a_dialog_that_is_left_open_holds_up_no_dictation(session, sway, kde):
+    kde.answers_at_once = False
+    field = sway.open("qt")
+    with Keystrokes(session) as keys:
+        for text in ("First.", "Second."):
+            await asyncio.to_thread(keys.dictate, text)
+        keys.wait_report("remote control was not granted. It is on the clipboard")
+        await asyncio.to_thread(wait_for, lambda: kde.dialogs)
+        kde.answer_now()
+        await asyncio.to_thread(field.expect, "Second.")
+        wait_for(lambda: sway.clipboard() == b"First.")
+    assert kde.dialogs == 1
+
+
+def test_with_no_session_bus_the_text_is_left_on_the_clipboard(session, sway, monkeypatch):
+    hide_what_kwin_lacks(monkeypatch)
+    with Keystrokes(session) as keys:
+        keys.dictate("Kept.")
+        keys.wait_report("no remote control")
+        assert sway.clipboard() == b"Kept."

@@ -13,7 +13,7 @@ from granited_plugins.keystrokes.route import BROKEN, RouteError, WrongFieldErro
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 RETRY_SECONDS = 0.01
 STOP_WAITS_SECONDS = 1.5
-"""After this long, `stop` returns, and the text follows when the user lets go of the keys."""
+"""After this long, `stop` returns, and the text follows when the keys are up, or are allowed."""
 GIVE_UP_SECONDS = 30
 
 
@@ -149,7 +149,8 @@ class Delivery:
         elif self._blocked_since is None or not (self._ending or self._submitting):
             self._blocked_since = time.monotonic()
         elif self._blocked_for() > self._patience:
-            raise RouteError("a key stayed held down")
+            by_portal = cursor.screen.keyboard is None
+            raise RouteError("remote control was not granted" if by_portal else "a key stayed down")
 
     async def _rescue(self) -> None:
         where = "`granited last` has it"

@@ -12,7 +12,6 @@ INTERFACE = "RemoteDesktop"
 KEYBOARD, UNTIL_REVOKED = 1, 2
 # Key codes, not keysyms: Mutter applies Shift to those erratically.
 CHORDS: dict[Key, tuple[int, ...]] = {"backspace": (14,), "enter": (28,), "paste": (42, 110)}
-CONSENT_SECONDS = 120
 REFOCUS_SECONDS = 0.5
 
 
@@ -22,22 +21,22 @@ class PortalKeyboard:
         self._token_file = host.state_dir / "remote-desktop-token"
         self._stack = contextlib.AsyncExitStack()
         self._session: tuple[granited.Portal, str] | None = None
+        self._asking: asyncio.Task[RouteError | None] | None = None
         self._remembered = False
         self._declined = False
 
     async def ready(self) -> bool:
+        """False while the portal is asked, which may be with a dialog that nobody answers."""
+        if self._asking and self._asking.done():
+            failure, self._asking = self._asking.result(), None
+            if failure:
+                raise failure
         if self._declined:
             raise RouteError("remote control was declined; `granited reload` asks again")
-        if self._session is None or self._session[0].gone.is_set():
-            await self.close()
-            try:
-                async with asyncio.timeout(CONSENT_SECONDS):
-                    await self._start()
-            except (granited.PortalDeclinedError, *BROKEN) as error:
-                await self.close()
-                self._declined = isinstance(error, granited.PortalDeclinedError)
-                raise RouteError(f"no remote control: {str(error) or 'no answer'}") from None
-        return not self._host.locked
+        if self._session and not self._session[0].gone.is_set():
+            return not self._host.locked
+        self._asking = self._asking or asyncio.create_task(self._ask())
+        return False
 
     async def press(self, key: Key, times: int = 1) -> None:
         if self._session is None:
@@ -51,17 +50,33 @@ class PortalKeyboard:
                     INTERFACE, "NotifyKeyboardKeycode", "oa{sv}iu", session, {}, *stroke
                 )
         except DBusError:
-            await self.close()  # which lets go of any key that is down
+            await self._end_session()  # which lets go of any key that is down
             raise
 
     async def rest(self) -> None:
         """An open session shows as screen sharing, so keep only one that needed a dialog."""
-        if self._remembered:
-            await self.close()
+        if self._session and self._remembered:
+            await self._end_session()
 
     async def close(self) -> None:
+        if self._asking:
+            self._asking.cancel()
+            await asyncio.wait([self._asking])
+        await self._end_session()
+
+    async def _end_session(self) -> None:
         self._session = None
         await self._stack.aclose()
+
+    async def _ask(self) -> RouteError | None:
+        await self._end_session()
+        try:
+            await self._start()
+        except (granited.PortalDeclinedError, *BROKEN) as error:
+            await self._end_session()
+            self._declined = isinstance(error, granited.PortalDeclinedError)
+            return RouteError(f"no remote control: {error}")
+        return None
 
     async def _start(self) -> None:
         portal = await self._stack.enter_async_context(granited.Portal(self._on_signal))

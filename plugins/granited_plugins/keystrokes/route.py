@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from dbus_fast import DBusError
+from dbus_fast import AuthError, DBusError, InvalidAddressError
 from Xlib.error import ConnectionClosedError, DisplayError, XError
 
 Kind = Literal["input-method", "keys", "paste"]
@@ -28,7 +28,10 @@ class WrongFieldError(Exception):
         """The text may be a password, and must stay off the clipboard."""
 
 
-BROKEN = (RouteError, OSError, EOFError, DBusError, ConnectionClosedError, DisplayError, XError)
+BROKEN = (
+    RouteError, OSError, EOFError, AuthError, DBusError, InvalidAddressError,
+    ConnectionClosedError, DisplayError, XError,
+)  # fmt: skip
 """All the ways in which a route, or the connection under it, fails."""
 
 
@@ -60,7 +63,7 @@ class Watch:
 
 class Keyboard(Protocol):
     async def ready(self) -> bool:
-        """False while something that the user holds down would spoil the keys."""
+        """False while the user holds down what would spoil the keys, or has yet to allow them."""
 
     async def press(self, key: Key, times: int = 1) -> None: ...
 

@@ -94,7 +94,8 @@ class Typist:
     async def _can_resume(self) -> bool:
         cursor = self.delivery.cursor
         with contextlib.suppress(*BROKEN):
-            if isinstance(cursor, Cursor) and self.delivery.pending:
+            # Where windows cannot be told apart, this may be another field, with a better route.
+            if isinstance(cursor, Cursor) and cursor.window.id and self.delivery.pending:
                 return await cursor.screen.focus() == cursor.window and self.delivery.resume()
         return False
 

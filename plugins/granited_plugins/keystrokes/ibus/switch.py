@@ -9,15 +9,12 @@ import asyncio
 import contextlib
 import subprocess
 
-from dbus_fast import AuthError, InvalidAddressError
 from dbus_fast.aio import MessageBus
 
 from granited_plugins.keystrokes.ibus import wire
 from granited_plugins.keystrokes.ibus.engine import Engine
 from granited_plugins.keystrokes.ibus.guard import Guard
 from granited_plugins.keystrokes.route import BROKEN, RouteError, until
-
-NOT_RUNNING = (AuthError, InvalidAddressError, subprocess.TimeoutExpired, *BROKEN)
 
 
 class Switch:
@@ -32,7 +29,7 @@ class Switch:
         if self._address and self.bus.connected:
             return True
         self._address = ""
-        with contextlib.suppress(*NOT_RUNNING):
+        with contextlib.suppress(subprocess.TimeoutExpired, *BROKEN):
             found = await asyncio.to_thread(
                 subprocess.run, ("ibus", "address"), capture_output=True, text=True, timeout=1
             )
