@@ -58,6 +58,25 @@ def test_a_paste_that_nobody_takes_is_reported_and_stays(scene, monkeypatch):
     assert desktop.clipboard() == b"Unread."
 
 
+@BOTH
+def test_an_application_that_hangs_at_a_line_break_gets_it_once_and_not_the_old_clipboard(
+    scene, name, monkeypatch
+):
+    monkeypatch.setattr("granited_plugins.keystrokes.paste.READ_SECONDS", 0.2)
+    monkeypatch.setattr("granited_plugins.keystrokes.selection.LOAN_SECONDS", 0)
+    desktop, keys, field = scene(name, route="keys")
+    desktop.copy(b"old")
+    keys.start()
+    field.process.send_signal(signal.SIGSTOP)
+    keys.commit("One.\nTwo")
+    keys.wait_report("did not take the paste")
+    field.process.send_signal(signal.SIGCONT)
+    field.expect("One.\nTwo")
+    keys.stop()
+    desktop.press("a")
+    field.expect("One.\nTwoa")
+
+
 @pytest.mark.parametrize("name", ["x11", "sway", "gnome"])
 def test_the_clipboard_plugin_copies_finished_dictations_only(desktops, monkeypatch, name):
     desktop = desktops(name)

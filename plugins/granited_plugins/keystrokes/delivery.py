@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 
 import granited
 from granited_plugins.keystrokes.cursor import Cursor
-from granited_plugins.keystrokes.route import BROKEN, RouteError, WrongFieldError
+from granited_plugins.keystrokes.route import BROKEN, HaltError, RouteError, WrongFieldError
 
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 RETRY_SECONDS = 0.01
@@ -136,7 +136,7 @@ class Delivery:
                 self._shown = self._tentative
                 await cursor.show(self._shown)
                 return True
-        except (WrongFieldError, *BROKEN) as error:
+        except (HaltError, *BROKEN) as error:
             self.cursor = error
             await self._release()
             if not self._ending:
@@ -162,5 +162,5 @@ class Delivery:
 
 
 def _reason(error: object) -> str:
-    is_ours = isinstance(error, RouteError | WrongFieldError)
+    is_ours = isinstance(error, RouteError | HaltError)
     return str(error) if is_ours else "the connection to the desktop was lost"

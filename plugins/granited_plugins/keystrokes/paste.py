@@ -1,9 +1,9 @@
 """Text by way of the clipboard."""
 
 import asyncio
-from collections.abc import Callable
 
-from granited_plugins.keystrokes.route import Keyboard, Route, RouteError, Watch, until
+from granited_plugins.keystrokes.route import HaltError, Keyboard, Route, Watch, until
+from granited_plugins.keystrokes.screen import Screen
 from granited_plugins.keystrokes.selection import Clipboard
 
 READ_SECONDS = 3
@@ -20,29 +20,30 @@ class PasteRoute(Route):
     kind = "paste"
     keyboard: Keyboard
 
-    def __init__(
-        self, name: str, clipboard: Clipboard, keyboard: Keyboard, watch: Callable[[], Watch]
-    ) -> None:
-        self.name = name
-        self.keyboard = keyboard
+    def __init__(self, screen: Screen, clipboard: Clipboard, portal: Keyboard) -> None:
+        self.name = "paste" if screen.keyboard else "paste through the RemoteDesktop portal"
+        self.keyboard = screen.keyboard or portal
+        self._screen = screen
         self._clipboard = clipboard
-        self._watch = watch
 
     async def write(self, text: str) -> int:
         if not await self.keyboard.ready():
             return 0
+        window = await self._screen.focus()
         async with self._clipboard.lend(text) as reads:
             # Let the application learn of the new owner, and clipboard managers have their look.
             await asyncio.sleep(SETTLE_SECONDS)
-            if not await self.keyboard.ready():
+            # Saving what was on the clipboard can take seconds.
+            if await self._screen.focus() != window or not await self.keyboard.ready():
                 return 0
             before = reads()
             await self.keyboard.press("paste")
             if not await until(lambda: reads() > before, READ_SECONDS):
-                raise RouteError("the application did not take the paste")
+                # It may only be busy, and then another route would write the text a second time.
+                raise HaltError("the application did not take the paste")
             # Whatever is written next must not overtake it.
             await asyncio.sleep(SETTLE_SECONDS)
         return len(text)
 
     def watch(self) -> Watch:
-        return self._watch()
+        return self._screen.watch()

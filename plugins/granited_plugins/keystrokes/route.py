@@ -19,8 +19,12 @@ class RouteError(Exception):
     """The route does not work, and wrote nothing, so the next one may be tried."""
 
 
-class WrongFieldError(Exception):
-    """The focus is not on a field that the text is meant for, so no route may write it."""
+class HaltError(Exception):
+    """No route may write the rest of the text."""
+
+
+class WrongFieldError(HaltError):
+    """The focus is not on a field that the text is meant for."""
 
     def __init__(self, message: str = "the focus moved", secret: bool = False) -> None:
         super().__init__(message)

@@ -20,6 +20,8 @@ NOT_DATA = {
 TRANSFER_SECONDS = 2
 LOAN_SECONDS = 2
 """A read may be a clipboard manager's, so the text stays this long for a slow application."""
+UNREAD_LOAN_SECONDS = 600
+"""An application that hangs pastes when it wakes, and must not find the old contents."""
 
 
 class Selection(Protocol):
@@ -57,15 +59,16 @@ class Clipboard:
         async with self._turn:
             if self._timer:
                 self._timer.cancel()
-            selections = await self._find()
+            selections, seconds = await self._find(), UNREAD_LOAN_SECONDS
             try:
                 for selection in selections:
                     if selection not in self._borrowed or not await selection.is_ours():
                         self._borrowed[selection] = await _save(selection)
                     await selection.offer(_as_text(text) | DO_NOT_KEEP)
                 yield lambda: sum(selection.reads for selection in selections)
+                seconds = LOAN_SECONDS
             finally:
-                self._timer = asyncio.create_task(self._give_back_later())
+                self._timer = asyncio.create_task(self._give_back_later(seconds))
 
     async def give_back(self) -> None:
         async with self._turn:
@@ -75,8 +78,8 @@ class Clipboard:
                     if await selection.is_ours():
                         await selection.offer(contents)
 
-    async def _give_back_later(self) -> None:
-        await asyncio.sleep(LOAN_SECONDS)
+    async def _give_back_later(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
         await self.give_back()
 
 

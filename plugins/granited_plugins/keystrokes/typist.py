@@ -134,9 +134,7 @@ class Typist:
         return [route for route in routes if route and settings.route in ("auto", route.kind)]
 
     def _paste(self, screen: Screen) -> Route:
-        name = "paste" if screen.keyboard else "paste through the RemoteDesktop portal"
-        keyboard = screen.keyboard or self._portal
-        return PasteRoute(name, self.connections.clipboard, keyboard, screen.watch)
+        return PasteRoute(screen, self.connections.clipboard, self._portal)
 
     async def _describe(self) -> granited.Target | None:
         cursor = self.delivery.cursor
