@@ -1,4 +1,5 @@
 import contextlib
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -43,6 +44,12 @@ def desktops():
             return running[name]
 
         yield get
+
+
+@pytest.fixture(autouse=True)
+def no_keeper(monkeypatch):
+    """It takes a while to start, and would at the end of each test that pastes."""
+    monkeypatch.setattr("granited_plugins.keystrokes.keeper.hand_over", AsyncMock())
 
 
 @pytest.fixture

@@ -39,6 +39,19 @@ def test_clipboard_managers_are_told_not_to_keep_it_and_a_new_copy_wins(scene, n
     assert desktop.clipboard() == b"new"
 
 
+@BOTH
+def test_the_clipboard_outlasts_granited_and_leaves_the_input_method_free(scene, name, monkeypatch):
+    monkeypatch.undo()  # Here the keeper runs.
+    monkeypatch.setattr("granited_plugins.keystrokes.keeper.START_SECONDS", 30)
+    desktop, keys, field = scene(name, route="paste")
+    desktop.copy(b"\x89PNG", "image/png")
+    keys.dictate("Pasted.")
+    field.expect("Pasted.")
+    keys.close()
+    assert desktop.clipboard("image/png") == b"\x89PNG"
+    scene(name)
+
+
 def test_two_pastes_in_a_row_give_back_what_was_there_before_both(scene):
     desktop, keys, field = scene("x11", route="paste")
     desktop.copy(b"old")

@@ -76,7 +76,12 @@ class Connections:
                 await screen.close()
 
     async def _wind_up(self) -> None:
+        # Not at the top: this package is imported before the keeper runs as a program.
+        from granited_plugins.keystrokes import keeper
+
         await self.clipboard.give_back()
+        with contextlib.suppress(*BROKEN):
+            await keeper.hand_over(self._screen.mortal_selections if self._screen else ())
         await self._disconnect()
         others = asyncio.all_tasks() - {asyncio.current_task()}
         for task in others:

@@ -20,6 +20,8 @@ class TypingKeyboard(Keyboard, Protocol):
 class Screen(ABC):
     keyboard: TypingKeyboard | None = None
     input_method: InputMethod | None = None
+    mortal_selections: Sequence[Selection] = ()
+    """Those whose contents are lost with the connection that offers them."""
 
     @abstractmethod
     async def focus(self) -> Window | None:

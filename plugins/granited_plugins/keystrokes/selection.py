@@ -63,7 +63,7 @@ class Clipboard:
             try:
                 for selection in selections:
                     if selection not in self._borrowed or not await selection.is_ours():
-                        self._borrowed[selection] = await _save(selection)
+                        self._borrowed[selection] = await save(selection)
                     await selection.offer(_as_text(text) | DO_NOT_KEEP)
                 yield lambda: sum(selection.reads for selection in selections)
                 seconds = LOAN_SECONDS
@@ -87,7 +87,7 @@ def _as_text(text: str) -> Contents:
     return dict.fromkeys(TEXT_TYPES, text.encode())
 
 
-async def _save(selection: Selection) -> Contents:
+async def save(selection: Selection) -> Contents:
     contents: Contents = {}
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(TRANSFER_SECONDS):

@@ -27,15 +27,13 @@ class WaylandScreen(Screen):
         self._connection = connection
         self._focus = Focus(connection)
         self._xwayland: x11.Connection | None = None
-        self._selections: Sequence[Selection] = ()
+        # GNOME has no data control, and keeps the clipboard of a program that leaves by itself.
+        self.mortal_selections = DataControl.selections_of(connection)
+        self._selections = self.mortal_selections
         if manager := connection.bind(protocols.KEYBOARDS):
             self.keyboard = VirtualKeyboard(connection, manager, self._focus.pause)
         if not _user_has_input_method() and (manager := connection.bind(protocols.INPUT_METHODS)):
             self.input_method = WaylandInputMethod(connection, manager, self)
-        for protocol in (protocols.DATA_CONTROL, protocols.WLR_DATA_CONTROL):
-            if manager := connection.bind(protocol):
-                self._selections = DataControl(connection, manager).selections
-                break
 
     @classmethod
     async def connect(cls, address: str) -> Self:

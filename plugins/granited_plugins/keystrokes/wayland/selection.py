@@ -7,6 +7,7 @@ import threading
 from typing import Any, Literal
 
 from granited_plugins.keystrokes.selection import TEXT_TYPES, Contents
+from granited_plugins.keystrokes.wayland import protocols
 from granited_plugins.keystrokes.wayland.connection import Connection
 
 
@@ -17,10 +18,15 @@ class DataControl:
         self.device.dispatcher["data_offer"] = self._on_offer
         self.types: dict[Any, list[str]] = {}
         """Of each offer that is still open."""
-        self.selections = [
-            WaylandSelection(self, "selection"),
-            WaylandSelection(self, "primary_selection"),
-        ]
+
+    @classmethod
+    def selections_of(cls, connection: Connection) -> list["WaylandSelection"]:
+        """Empty if the compositor has no data control."""
+        manager = connection.bind(protocols.DATA_CONTROL) or connection.bind(protocols.WLR_DATA_CONTROL)
+        if not manager:
+            return []
+        control = cls(connection, manager)
+        return [WaylandSelection(control, "selection"), WaylandSelection(control, "primary_selection")]
 
     def _on_offer(self, _: object, offer: Any) -> None:
         kinds = self.types[offer] = []

@@ -26,7 +26,7 @@ class X11Screen(Screen):
             connection.close()
             raise RouteError(problem)
         self._focus = Focus(connection)
-        self._selections = X11Selection.both(connection)
+        self.mortal_selections = X11Selection.both(connection)
         self.keyboard = XTestKeyboard(connection, self._focus)
 
     async def focus(self) -> Window | None:
@@ -36,7 +36,7 @@ class X11Screen(Screen):
         return self._focus.watch()
 
     async def selections(self) -> Sequence[Selection]:
-        return self._selections
+        return self.mortal_selections
 
     async def close(self) -> None:
         try:
