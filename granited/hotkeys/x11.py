@@ -15,7 +15,7 @@ from Xlib.ext import xinput
 from granited.desktop import Desktop
 from granited.hotkeys import passive
 from granited.hotkeys.switch import HotkeyError, Switch
-from granited.hotkeys.x11_grab import Grab, chord_mask, is_set, modifier_mask
+from granited.hotkeys.x11_grab import Grab, chord_mask, is_set, modifier_mask, unmute_what_was_left
 
 # Raw events tell of a release at once. This catches one that had none, as when a keyboard goes.
 HOLD_CHECK_SECONDS = 0.1
@@ -90,7 +90,8 @@ class Keyboard:
         if display.has_extension("XWAYLAND") or any("xwayland" in each.name for each in devices):
             raise HotkeyError(
                 f"{desktop.address} is Xwayland, where a hotkey would miss every Wayland window",
-                "systemctl --user import-environment WAYLAND_DISPLAY XDG_CURRENT_DESKTOP",
+                "systemctl --user import-environment WAYLAND_DISPLAY XDG_CURRENT_DESKTOP"
+                " && systemctl --user restart granited",
             )
         chord, cancel = self._switch.chord, self._switch.cancel_chord
         # The cancel key must work while the hotkey, and so its modifiers, are held.
@@ -102,6 +103,7 @@ class Keyboard:
             stack.callback(self._key.close)
             if problem := self._key.claim():
                 raise problem
+        unmute_what_was_left(display)
         # Dictation works without the cancel key, so that is told and no more.
         self.cancel_problem = self._cancel.claim() if self._cancel else None
         self._update_grabs()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from Xlib import X
+from Xlib import X, Xatom
 from Xlib.display import Display
 from Xlib.error import BadAccess, CatchError
 
@@ -11,6 +11,16 @@ from granited.hotkeys.chord import MODIFIERS, Chord, keysyms
 from granited.hotkeys.switch import HotkeyError
 
 Phase = Literal["off", "idle", "typing", "held"]
+MUTED_NOTE = "_GRANITED_MUTED_KEY"
+"""A property of the root window, since the server keeps a key muted when the daemon is killed."""
+
+
+def unmute_what_was_left(display: Display) -> None:
+    note = display.screen().root.get_property(
+        display.get_atom(MUTED_NOTE), Xatom.CARDINAL, 0, 1, delete=True
+    )
+    for keycode in note.value if note else ():
+        display.change_keyboard_control(key=keycode, auto_repeat_mode=X.AutoRepeatModeOn)
 
 
 def modifier_mask(display: Display, *keys: str) -> int:
@@ -88,6 +98,8 @@ class Grab:
         self.mute_repeat(False)
 
     def _set_repeat(self) -> None:
+        muted = [self.keycode] if self._muted else []
+        self._root.change_property(self._display.get_atom(MUTED_NOTE), Xatom.CARDINAL, 32, muted)
         mode = X.AutoRepeatModeOff if self._muted else X.AutoRepeatModeOn
         self._display.change_keyboard_control(key=self.keycode, auto_repeat_mode=mode)
 

@@ -8,6 +8,8 @@ import pytest
 from Xlib import XK, X
 from Xlib.ext import xtest
 
+from granited.hotkeys.chord import Chord
+from granited.hotkeys.x11_grab import Grab
 from granited.xlib import Display
 from tests.support.session import wait_for
 
@@ -165,6 +167,16 @@ async def test_closing_gives_the_key_back_as_it_was_and_ends_a_hold(app, listen)
     app.up("F9")
     assert app.repeats("F9")
     assert not app.is_taken("F9")
+
+
+async def test_the_next_run_gives_back_the_auto_repeat_of_one_that_was_killed(session, app, listen):
+    killed = Display(session.env["DISPLAY"])
+    Grab(killed, Chord.parse("F8")).mute_repeat(True)
+    killed.sync()
+    killed.close()
+    assert not app.repeats("F8")
+    await listen("F9 (X11 grab)")
+    assert (app.repeats("F8"), app.repeats("F9")) == (True, False)
 
 
 async def test_a_key_that_is_taken_is_told_once_and_used_when_free(app, listen):
