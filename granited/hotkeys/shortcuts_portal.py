@@ -68,6 +68,8 @@ class Shortcuts:
         results = await self.portal.request(
             INTERFACE, "BindShortcuts", "oa(sa{sv})s", self._session, wanted, ""
         )
+        if "shortcuts" not in results:  # as from KDE, after its dialog
+            results = await self.portal.request(INTERFACE, "ListShortcuts", "o", self._session)
         self._tell_status(results.get("shortcuts", []))
 
     def _on_signal(self, signal: Message) -> None:

@@ -26,8 +26,8 @@ def granted(shortcuts):
 class StandInPortal:
     """Like the real one, it fixes a connection's app id at its first call, and insists on one."""
 
-    def __init__(self, installed=APP_ID, response=0):
-        self.installed, self.response = installed, response
+    def __init__(self, installed=APP_ID, response=0, lists_at_once=True):
+        self.installed, self.response, self.lists_at_once = installed, response, lists_at_once
         self.app_ids, self.dialogs = {}, 0
 
     def __call__(self, bus, call):
@@ -57,7 +57,9 @@ class StandInPortal:
             case "BindShortcuts", "oa(sa{sv})sa{sv}" if call.body[0] == self.session:
                 self.dialogs += 1
                 self.bound = dict(call.body[1])
-                return respond(self.response, granted(call.body[1]))
+                return respond(self.response, granted(call.body[1]) if self.lists_at_once else {})
+            case "ListShortcuts", "oa{sv}" if call.body[0] == self.session:
+                return respond(0, granted(self.bound.items()))
         return None
 
     def handle(self, kind, token):
@@ -106,6 +108,12 @@ async def test_a_hold_ends_and_the_key_is_bound_again_when_the_portal(serve, lis
     await listener.until(lambda: portal.dialogs == 2)
     portal.key("Activated")
     await listener.expect("press", "release", "press")
+
+
+async def test_kde_grants_the_shortcut_without_naming_its_key(serve, listen):
+    await serve(NAME, StandInPortal(lists_at_once=False))
+    listener = await listen("F9 (GlobalShortcuts", backend="portal")
+    assert listener.reports == []
 
 
 async def test_a_declined_shortcut_is_told_and_not_asked_for_again(serve, listen):
