@@ -30,7 +30,7 @@ class Recorder:
         self.command = f"'{script}'"
 
     def bindings(self, compositor, key):
-        return snippets.fill_in(compositor, self.command, Chord.parse(key))
+        return snippets.fill_in(f"{compositor}.conf", self.command, Chord.parse(key))
 
     def expect(self, *calls):
         wait_for(lambda: len(self.log.read_text().split()) >= len(calls), what=calls)
@@ -81,22 +81,29 @@ def test_i3_gives_one_press_and_one_release(session, x11, key, modifiers):
 
 
 @pytest.mark.parametrize(
-    "name, key, line",
+    "file, key, line",
     [
-        ("hyprland", "F9", "bindrti = , F9, exec, '/my bin/granited' release"),
-        ("hyprland", "ctrl+super+d", "bindrt = CTRL SUPER, d, exec, '/my bin/granited' release"),
-        ("niri", "alt+space", 'Alt+space repeat=false { spawn "/my bin/granited" "toggle"; }'),
-        ("sway", "Control_R", '# To use Control_R instead, set backend = "evdev" under [hotkey].'),
+        ("hyprland.conf", "F9", "bindrti = , F9, exec, '/my bin/granited' release"),
+        ("hyprland.conf", "ctrl+super+d", "bindrt = CTRL SUPER, d, exec, '/my bin/granited' release"),
+        ("hyprland.conf", "F8", "bind = , F7, exec, '/my bin/granited' cancel"),
+        ("niri.kdl", "alt+space", 'Alt+space repeat=false { spawn "/my bin/granited" "toggle"; }'),
+        ("sway.conf", "Control_R", '# To use Control_R instead, set backend = "evdev" under [hotkey].'),
     ],
 )
-def test_the_key_and_the_command_are_filled_in(name, key, line):
-    assert line in snippets.fill_in(name, "'/my bin/granited'", Chord.parse(key)).splitlines()
+def test_the_key_and_the_command_are_filled_in(file, key, line):
+    assert line in snippets.fill_in(file, "'/my bin/granited'", Chord.parse(key)).splitlines()
 
 
 def test_only_a_desktop_with_bindings_gets_a_snippet(session, sway, monkeypatch):
     session.enter_here(monkeypatch)
     assert "bindsym --release F8 exec g release" in snippets.snippet("g", HotkeySettings("F8"))
     assert not gnome.shortcut_needed()
+    monkeypatch.setenv("XDG_CURRENT_DESKTOP", "Hyprland")
+    assert "bind = , F9, exec, g press" in snippets.snippet("g", HotkeySettings())
+    (session.home / ".config/hypr").mkdir()
+    (session.home / ".config/hypr/hyprland.lua").touch()
+    lua = snippets.snippet("g", HotkeySettings("ctrl+d"))
+    assert 'hl.bind("CTRL + d", hl.dsp.exec_cmd([[g press]]))' in lua
     monkeypatch.setenv("XDG_CURRENT_DESKTOP", "KDE")
     assert snippets.snippet("g", HotkeySettings()) is None
 
