@@ -17,7 +17,8 @@ class HotkeyError(GranitedError):
 
 class MissingExtraError(HotkeyError):
     def __init__(self, need: str) -> None:
-        super().__init__(f"{need} needs the `hotkeys` extra", "pip install 'granited[hotkeys]'")
+        remedy = "in granited's source folder: pipx install --force '.[hotkeys]'"
+        super().__init__(f"{need} needs the `hotkeys` extra", remedy)
 
 
 @dataclass

@@ -23,7 +23,7 @@ async def manager(serve, monkeypatch):
         return Message.new_method_return(call, "v", [Variant("as", entries)])
 
     await serve("org.freedesktop.systemd1", answer)
-    for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_CURRENT_DESKTOP"):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_CURRENT_DESKTOP", "XMODIFIERS"):
         monkeypatch.setenv(name, "")  # So that what is adopted is put back after the test.
     return environment
 
@@ -55,10 +55,11 @@ async def test_a_crashed_compositor_gives_way_to_the_next_session(session, manag
     listener = await listen("sway's own bindings")
     sway.server.kill()
     X11(session)
-    manager["DISPLAY"] = session.env["DISPLAY"]
+    manager |= {"XMODIFIERS": "@im=fcitx", "DISPLAY": session.env["DISPLAY"]}
     await listener.expect_status("X11 grab")
     assert await asyncio.to_thread(Desktop.find) == Desktop("x11", session.env["DISPLAY"])
     assert "WAYLAND_DISPLAY" not in os.environ
+    assert os.environ["XMODIFIERS"] == "@im=fcitx"
 
 
 async def test_xwayland_is_never_taken_for_x11(session, sway, listen):

@@ -1,4 +1,4 @@
-"""The protocols that pywayland ships no bindings for, declared by their messages' signatures.
+"""The protocols of wlroots, which pywayland lacks, and their standard twins, by their signatures.
 
 Each list is in the order of the specification, since a message goes by its number, and ends at
 the last message in use.
