@@ -84,10 +84,18 @@ def test_i3_gives_one_press_and_one_release(session, x11, key, modifiers):
     "file, key, line",
     [
         ("hyprland.conf", "F9", "bindrti = , F9, exec, '/my bin/granited' release"),
-        ("hyprland.conf", "ctrl+super+d", "bindrt = CTRL SUPER, d, exec, '/my bin/granited' release"),
+        (
+            "hyprland.conf",
+            "ctrl+super+d",
+            "bindrt = CTRL SUPER, d, exec, '/my bin/granited' release",
+        ),
         ("hyprland.conf", "F8", "bind = , F7, exec, '/my bin/granited' cancel"),
         ("niri.kdl", "alt+space", 'Alt+space repeat=false { spawn "/my bin/granited" "toggle"; }'),
-        ("sway.conf", "Control_R", '# To use Control_R instead, set backend = "evdev" under [hotkey].'),
+        (
+            "sway.conf",
+            "Control_R",
+            '# To use Control_R instead, set backend = "evdev" under [hotkey].',
+        ),
     ],
 )
 def test_the_key_and_the_command_are_filled_in(file, key, line):

@@ -22,11 +22,16 @@ class DataControl:
     @classmethod
     def selections_of(cls, connection: Connection) -> list["WaylandSelection"]:
         """Empty if the compositor has no data control."""
-        manager = connection.bind(protocols.DATA_CONTROL) or connection.bind(protocols.WLR_DATA_CONTROL)
+        manager = connection.bind(protocols.DATA_CONTROL) or connection.bind(
+            protocols.WLR_DATA_CONTROL
+        )
         if not manager:
             return []
         control = cls(connection, manager)
-        return [WaylandSelection(control, "selection"), WaylandSelection(control, "primary_selection")]
+        return [
+            WaylandSelection(control, "selection"),
+            WaylandSelection(control, "primary_selection"),
+        ]
 
     def _on_offer(self, _: object, offer: Any) -> None:
         kinds = self.types[offer] = []
