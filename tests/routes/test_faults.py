@@ -24,7 +24,7 @@ def test_text_does_not_follow_the_focus(scene, cleanup, name, settings):
     keys.stop()
     keys.wait_report("the focus moved. It is on the clipboard")
     wait_for(lambda: typed + desktop.clipboard().decode() == "Here. Not there.")
-    assert (first.text, second.text) == (typed, "")
+    assert (first.text, second.text, keys.concealed) == (typed, "", False)
 
 
 @pytest.mark.parametrize("name", ["ibus", "gnome"])

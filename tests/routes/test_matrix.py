@@ -166,6 +166,7 @@ def test_submit_presses_enter_after_the_text(scene, desktop, settings):
 def test_a_password_field_gets_nothing_by_any_route(scene, name):
     desktop, keys, field = scene(name, "password")
     keys.dictate("hunter2")
+    assert keys.concealed
     keys.plugin.on_repeat("hunter2")
     keys.wait_report("password")
     desktop.press("a")

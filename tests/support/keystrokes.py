@@ -43,7 +43,7 @@ class Keystrokes(contextlib.ExitStack):
         self.reports = []
         self.report = self.reports.append
         self.waiting = contextlib.nullcontext
-        self.locked = False
+        self.locked = self.concealed = False
         self.state_dir = session.home / "state"
         self._settings = granited.Settings(settings)
         self.monkeypatch = self.enter_context(pytest.MonkeyPatch.context())
@@ -52,6 +52,9 @@ class Keystrokes(contextlib.ExitStack):
         self.callback(keystrokes.on_unload)
         self.commit, self.partial = keystrokes.on_commit, keystrokes.on_partial
         self.erase, self.submit = keystrokes.on_erase, keystrokes.on_submit
+
+    def conceal(self):
+        self.concealed = True
 
     def start(self, profile=None):
         target = self.plugin.describe_target()

@@ -81,6 +81,13 @@ class Delivery:
                 self.pending = ""
         await self._wait(lambda: False, STOP_WAITS_SECONDS)
 
+    async def halt(self, reason: Exception) -> None:
+        """Type no more. What is left is rescued at the end."""
+        self.cursor = reason
+        if _is_secret(reason):
+            self._host.conceal()
+        await self._release()
+
     def resume(self) -> bool:
         """Take the next dictation too, if this one still waits for the user to let go of a key."""
         if self._blocked_since is None or not self.pending or self._task.done():
@@ -137,8 +144,7 @@ class Delivery:
                 await cursor.show(self._shown)
                 return True
         except (HaltError, *BROKEN) as error:
-            self.cursor = error
-            await self._release()
+            await self.halt(error)
             if not self._ending:
                 self._host.report(f"{_reason(error)}, so the rest is not typed")
         return False
@@ -154,11 +160,15 @@ class Delivery:
 
     async def _rescue(self) -> None:
         where = "`granited last` has it"
-        if not (isinstance(self.cursor, WrongFieldError) and self.cursor.secret):
+        if not _is_secret(self.cursor):
             with contextlib.suppress(*BROKEN):
                 await self._copy(self.pending)
                 where = f"It is on the clipboard, and {where}"
         self._host.report(f"the text was not typed: {_reason(self.cursor)}. {where}")
+
+
+def _is_secret(error: object) -> bool:
+    return isinstance(error, WrongFieldError) and error.secret
 
 
 def _reason(error: object) -> str:

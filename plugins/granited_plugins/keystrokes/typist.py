@@ -54,8 +54,7 @@ class Typist:
         self._begun = True
         target = await self._describe()
         if target and target.purpose == "password":
-            self.delivery.cursor = WrongFieldError("this is a password field", secret=True)
-            await self._release()
+            await self.delivery.halt(WrongFieldError("this is a password field", secret=True))
         return target
 
     async def apply(self, settings: KeystrokesSettings, is_terminal: bool) -> None:
@@ -69,9 +68,9 @@ class Typist:
             await self._release()
         if self._ibus.hides_field and settings.route in ("auto", "input-method"):
             problem = "the focus is on a password field, or on no field"
-            self.delivery.cursor = WrongFieldError(problem, secret=True)
+            await self.delivery.halt(WrongFieldError(problem, secret=True))
         elif not cursor.routes:
-            self.delivery.cursor = _unavailable(settings)
+            await self.delivery.halt(_unavailable(settings))
 
     async def status(self) -> granited.Status:
         try:
