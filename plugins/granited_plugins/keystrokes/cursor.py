@@ -88,9 +88,10 @@ class Cursor:
         self.trail.restart("")
 
     async def _check_focus(self) -> None:
-        if await self.screen.focus() != self.window:
-            raise WrongFieldError
         method = self.screen.input_method
+        # GNOME and KDE would tell nothing, and take milliseconds over it while they draw.
+        if (self.window.id or method) and await self.screen.focus() != self.window:
+            raise WrongFieldError
         if method and method.field.purpose == "password":
             raise WrongFieldError("the focus moved to a password field", secret=True)
 

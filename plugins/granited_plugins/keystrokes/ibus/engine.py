@@ -32,9 +32,10 @@ class Engine:
         bus.add_message_handler(self._on_message)
 
     def commit(self, text: str) -> None:
-        self.show("")
         self._last_commit = text
         self._emit("CommitText", "v", wire.text(text))
+        # Afterwards, or the application would draw the field without either first.
+        self.show("")
 
     def show(self, text: str) -> None:
         if not (text or self._showing):

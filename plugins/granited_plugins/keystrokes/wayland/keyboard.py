@@ -4,6 +4,7 @@ import asyncio
 import os
 import time
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import Any
 
 from granited_plugins.keystrokes.route import Key
@@ -11,7 +12,14 @@ from granited_plugins.keystrokes.wayland.connection import Connection
 
 # Kernel key codes. Only printable keys carry text: Chromium goes by the code of the others.
 PRINTABLE = (*range(2, 14), *range(16, 28), *range(30, 42), *range(43, 54))
-SPACE, SHIFT = 57, 42
+SHIFT = 42
+# Each new keymap is compiled by the compositor and by the application, so the usual keys stay put.
+USUAL = {
+    character: code
+    for first, row in {16: "qwertyuiop", 30: "asdfghjkl", 44: "zxcvbnm,.", 57: " "}.items()
+    for code, character in enumerate(row, first)
+}
+SPARE = [code for code in PRINTABLE if code not in USUAL.values()]
 CODES: dict[Key, int] = {"backspace": 14, "enter": 28, "paste": 110}
 # GTK 3 overlooks the last key of a keymap when it looks for shortcuts, so Insert must not be it.
 FIXED = {14: "BackSpace", 28: "Return", SHIFT: "Shift_L", 110: "Insert", 111: "Delete"}
@@ -29,25 +37,24 @@ class VirtualKeyboard:
         self._connection = connection
         self._on_keys = on_keys
         self._proxy = manager.create_virtual_keyboard(connection.seat)
-        self._codes = {" ": SPACE}
+        self._lent: dict[str, int] = {}
         self._upload_keymap()
 
     async def ready(self) -> bool:
-        return True  # Each keyboard has modifiers of its own.
+        return True  # Held modifiers cannot be seen. Except on Hyprland, they do not matter.
 
     async def type(self, text: str) -> int:
         text = text[:BATCH]
-        if not set(text) <= self._codes.keys():
-            if len(self._codes.keys() | set(text)) > len(PRINTABLE):
-                self._codes = {" ": SPACE}
-            free = (code for code in PRINTABLE if code not in self._codes.values())
-            missing = [
-                character for character in dict.fromkeys(text) if character not in self._codes
-            ]
-            self._codes |= zip(missing, free, strict=False)
+        unusual = [character for character in text if character not in USUAL]
+        if not set(unusual) <= self._lent.keys():
+            # Those that were lent before stay, as far as there is room.
+            wanted = dict.fromkeys([*unusual, *self._lent])
+            self._lent = dict(zip(wanted, SPARE, strict=False))
             self._upload_keymap()
-        await self._tap([self._codes[character] for character in text])
-        return len(text)
+        known = USUAL | self._lent
+        codes = [known[character] for character in takewhile(known.__contains__, text)]
+        await self._tap(codes)
+        return len(codes)
 
     async def press(self, key: Key, times: int = 1) -> None:
         for done in range(0, times, BATCH):
@@ -65,7 +72,8 @@ class VirtualKeyboard:
         await asyncio.sleep(len(codes) / KEYS_PER_SECOND)
 
     def _upload_keymap(self) -> None:
-        names = FIXED | {code: f"U{ord(character):04X}" for character, code in self._codes.items()}
+        known = USUAL | self._lent
+        names = FIXED | {code: f"U{ord(character):04X}" for character, code in known.items()}
         codes = " ".join(f"<K{code}> = {code + 8};" for code in names)
         symbols = " ".join(f"key <K{code}> {{ [{name}] }};" for code, name in names.items())
         keymap = f"""xkb_keymap {{
