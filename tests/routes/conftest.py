@@ -47,8 +47,9 @@ def desktops():
 
 
 @pytest.fixture(autouse=True)
-def no_keeper(monkeypatch):
-    """It takes a while to start, and would at the end of each test that pastes."""
+def quick_clipboard(monkeypatch):
+    """Each test that pastes would otherwise wait for the loan to end, and the keeper to start."""
+    monkeypatch.setattr("granited_plugins.keystrokes.selection.LOAN_SECONDS", 0.5)
     monkeypatch.setattr("granited_plugins.keystrokes.keeper.hand_over", AsyncMock())
 
 

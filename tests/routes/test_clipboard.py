@@ -52,13 +52,16 @@ def test_the_clipboard_outlasts_granited_and_leaves_the_input_method_free(scene,
     scene(name)
 
 
-def test_two_pastes_in_a_row_give_back_what_was_there_before_both(scene):
+def test_two_pastes_in_a_row_give_back_what_was_there_before_both(scene, monkeypatch):
+    monkeypatch.setattr("granited_plugins.keystrokes.selection.LOAN_SECONDS", 1000)
     desktop, keys, field = scene("x11", route="paste")
     desktop.copy(b"old")
     keys.dictate("One.")
     keys.dictate(" Two.")
     field.expect("One. Two.")
-    wait_for(lambda: desktop.clipboard() == b"old")
+    connections = keys.plugin._typist.connections
+    connections.run(connections.clipboard.give_back())
+    assert desktop.clipboard() == b"old"
 
 
 def test_a_paste_that_nobody_takes_is_reported_and_stays(scene, monkeypatch):
