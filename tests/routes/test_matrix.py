@@ -1,5 +1,7 @@
 """Every route, into every kind of application, on the real desktops."""
 
+import time
+
 import pytest
 
 from tests.support.keystrokes import TEXT
@@ -118,6 +120,18 @@ def test_a_commit_longer_than_a_wayland_message_is_whole(scene, desktop):
     _, keys, field = scene(desktop)
     keys.dictate("日本語 text. " * 500)
     field.expect("日本語 text. " * 500)
+
+
+@pytest.mark.parametrize("app", ["gtk", "terminal"])
+def test_gnome_drops_none_of_a_burst_of_commits(scene, app):
+    _, keys, field = scene("gnome", app)
+    words = [f"w{number} " for number in range(200)]
+    keys.start()
+    for word in words:
+        keys.commit(word)
+        time.sleep(0.002)  # Or they would be joined before they are sent.
+    keys.stop()
+    field.expect("".join(words))
 
 
 @pytest.mark.parametrize("app", ["gtk", "chromium"])

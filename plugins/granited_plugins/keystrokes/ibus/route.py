@@ -8,6 +8,7 @@ from granited_plugins.keystrokes.ibus import wire
 from granited_plugins.keystrokes.ibus.engine import Engine
 from granited_plugins.keystrokes.ibus.switch import Switch
 from granited_plugins.keystrokes.route import (
+    BROKEN,
     Field,
     InputMethod,
     RouteError,
@@ -77,11 +78,11 @@ class IBusRoute(InputMethod):
             return 0
         self._engine.commit(text[:CHUNK])
         # Nothing acknowledges a commit. It has arrived if the field still had the focus.
-        return (
-            len(text[:CHUNK])
-            if await wire.focused_context(self._engine.bus) == self._field_context
-            else 0
-        )
+        if await wire.focused_context(self._engine.bus) != self._field_context:
+            return 0
+        if not self.screen.keyboard:
+            await self._let_the_shell_pass_it_on()
+        return len(text[:CHUNK])
 
     async def show(self, text: str) -> None:
         if await self._has_focus():
@@ -106,6 +107,13 @@ class IBusRoute(InputMethod):
             return self.screen.watch()
         self._engine.watch = Watch()
         return self._engine.watch
+
+    async def _let_the_shell_pass_it_on(self) -> None:
+        """Of two commits that reach GNOME in one turn of its loop, only the second is written."""
+        with contextlib.suppress(*BROKEN):
+            for _ in range(2):
+                await asyncio.sleep(0.005)
+                await self.screen.focus()  # It answers in its next turn.
 
     async def _find_field(self) -> bool:
         deadline = time.monotonic() + REFOCUS_SECONDS
