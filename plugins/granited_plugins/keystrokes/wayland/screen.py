@@ -29,7 +29,7 @@ class WaylandScreen(Screen):
         self._xwayland: x11.Connection | None = None
         # GNOME has no data control, and keeps the clipboard of a program that leaves by itself.
         self.mortal_selections = DataControl.selections_of(connection)
-        self._selections = self.mortal_selections
+        self._selections: Sequence[Selection] = self.mortal_selections
         if manager := connection.bind(protocols.KEYBOARDS):
             self.keyboard = VirtualKeyboard(connection, manager, self._focus.pause)
         if not _user_has_input_method() and (manager := connection.bind(protocols.INPUT_METHODS)):
