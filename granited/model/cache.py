@@ -42,11 +42,17 @@ def prepare(
     folder = graph_folder(settings, precision)
     if is_built(settings, precision):
         return folder
-    from filelock import FileLock
+    from filelock import FileLock, Timeout
 
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.parent / "lock"):
+        lock = FileLock(folder.parent / "lock")
+        try:
+            holding = lock.acquire(blocking=False)
+        except Timeout:
+            progress("building", "in another process")
+            holding = lock.acquire()
+        with holding:
             if not is_built(settings, precision):
                 _build(settings, precision, folder, progress)
     except OSError as error:

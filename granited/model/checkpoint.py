@@ -1,6 +1,5 @@
 """Finds the model's files, and downloads them if they are not here yet."""
 
-import contextlib
 import errno
 import logging
 from collections.abc import Callable
@@ -25,9 +24,14 @@ def find_checkpoint(settings: ModelSettings, progress: Callable[[str], None]) ->
         if problem := _problem(folder):
             raise ModelError(f"the model in {folder} cannot be used: {problem}")
         return folder
-    cached = None
-    with contextlib.suppress(errors.LocalEntryNotFoundError):
+    try:
         cached = _fetch(settings, local_files_only=True)
+    except errors.LocalEntryNotFoundError:
+        cached = None
+    except errors.HFValidationError:
+        raise ModelError(
+            f"model.id {settings.id!r} is neither a Hugging Face id nor a path from /, ~ or ."
+        ) from None
     if cached and not _problem(cached):
         return cached
     progress("0%")

@@ -1,5 +1,6 @@
 """The `[model]` table."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -25,7 +26,8 @@ class ModelSettings(msgspec.Struct, frozen=True):
     @property
     def folder(self) -> Path | None:
         """No Hugging Face id starts as a path does."""
-        return Path(self.id).expanduser() if self.id.startswith(("/", "~", ".")) else None
+        path = os.path.expanduser(self.id)  # noqa: PTH111  (pathlib's raises for an unknown user)
+        return Path(path) if self.id.startswith(("/", "~", ".")) else None
 
     @property
     def pinned_revision(self) -> str:

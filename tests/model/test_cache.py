@@ -7,13 +7,14 @@ import shutil
 import threading
 
 import pytest
+from filelock import FileLock
 
 from granited.model.cache import prepare
 from granited.model.sample import SAMPLE_FILE
 from granited.model.settings import ModelSettings
 from tests.support.checkpoints import SMALL_SHAPE, write_random_checkpoint
 from tests.support.daemon import Daemon
-from tests.support.session import GRANITED
+from tests.support.session import GRANITED, wait_for
 
 
 @pytest.fixture(scope="module")
@@ -100,9 +101,13 @@ def test_no_network_on_first_use(session, hub):
     assert "needs a network connection" in last_line(transcribe(session))
 
 
-def test_a_wrong_id(session, hub):
-    session.configure('[model]\nid = "tests/absent"')
-    assert "check model.id" in last_line(transcribe(session))
+@pytest.mark.parametrize(
+    ("id", "cause"),
+    [("tests/absent", "check model.id"), ("my/models/x", "is neither"), ("~typo/x", "is missing")],
+)
+def test_a_wrong_id(session, hub, id, cause):
+    session.configure(f'[model]\nid = "{id}"')
+    assert cause in last_line(transcribe(session))
 
 
 def test_a_full_disk_leaves_nothing_half_built(session, hub, checkpoint):
@@ -114,6 +119,16 @@ def test_a_full_disk_leaves_nothing_half_built(session, hub, checkpoint):
     assert "cannot store the model" in last_line(full)
     assert not list((session.home / "cache").rglob("graph.*"))
     transcribe(session, check=True)
+
+
+def test_a_daemon_says_so_while_another_process_builds(session, hub):
+    transcribe(session, check=True)
+    graph = next((session.home / "cache").rglob("graph.onnx"))
+    graph.unlink()
+    with FileLock(graph.parents[1] / "lock"):
+        daemon = Daemon(session, ready=False)
+        wait_for(lambda: "in another process" in daemon.log)
+    daemon.wait_state("idle")
 
 
 def test_a_folder_that_is_no_model(session):
