@@ -141,7 +141,8 @@ class Engine:
         if self._covered_to < self._listener.sound_to or not self._text.last_mark:
             if final:
                 self._tape.fill_frame()
-            self._read(thorough=True)
+            words_were_read = self.patient and 0 < self._listener.word_to <= self._covered_to
+            self._read(thorough=not words_were_read)
         self._drop_noise()
         return self._text.commit(len(self._text.pending), paused=True, final=final)
 

@@ -12,7 +12,7 @@ from granited.streaming.tape import Tape
 
 WORD_GAP_BLOCKS = 5
 """A shorter quiet may be inside a word."""
-LULL_BLOCKS = 8
+LULL_BLOCKS = 7
 PAUSE_BLOCKS = 30
 # The model is shown every pause as under a second, so a long one does not force a full stop.
 KEPT_AFTER_SOUND_FRAMES = 4
