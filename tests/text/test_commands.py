@@ -39,6 +39,10 @@ SEND = "plugins.commands.send = true"
         ("Type a literal comma, or literal new line here", "Type a comma, or new line here"),
         ("Yes, comer, I agree common new line, Anna", "Yes, I agree,\nAnna"),
         ("Nothing in common new line bye", "Nothing in common\nBye"),
+        ("Our web| no space| site", "Our website"),
+        ("Say open quote this close quote", 'Say "this"'),
+        ("It is a string literal period", "It is a string literal."),
+        ("Run it with dash dash verbose", "Run it with --verbose"),
         ("No comma of course not", "No, of course not"),
         ("I liked the trial| period", "I liked the trial."),
     ],
@@ -70,6 +74,16 @@ def test_commands_replace_the_models_own_marks(heard, expected):
         "Do not write in all caps please.",
         "The literal meaning is clear.",
         "Please send. Just scratch that itch.",
+        "The sampling period I chose was short. During the exam period the library is full.",
+        "The refresh period needs to be shorter.",
+        "Replace comma with semicolon. Remove that question mark. This comma is wrong.",
+        "Strip trailing newline from it. Add newline at the end. Split by newline and sort.",
+        "We need new line items.",
+        "Let's cap retries. Please cap memory use.",
+        "Why is it all caps? Sorry, no space.",
+        "Make it all caps",
+        "I ordered from Door Dash again.",
+        "Use em dash sparingly.",
     ],
 )
 def test_the_same_words_in_prose_stay_words(prose):
@@ -81,6 +95,11 @@ def test_the_same_words_in_prose_stay_words(prose):
     [
         ("de", "Hallo Komma das ist gut Punkt|. Neue Zeile|. Danke", "Hallo, das ist gut.\nDanke"),
         ("de", "Das ist ein wichtiger Punkt.", None),
+        ("de", "Das Semikolon fehlt. Von Punkt A nach Punkt B.", None),
+        ("fr", "Il manque un mot à la ligne 42. Sans virgule, c'est faux.", None),
+        ("es", "Comer sano es bueno. Necesito comer. Tengo dos puntos que tratar.", None),
+        ("pt", "Precisamos comer. Sem vírgula fica errado.", None),
+        ("ja", "改行位置と句読点。", None),
         ("fr", "Oui virgule tu viens point d'interrogation.", "Oui, tu viens\u00a0?"),
         ("fr", "C'est fini point à la ligne merci", "C'est fini.\nMerci"),
         ("fr", "De mon point de vue, c'est un bon point. That is my whole point.", None),
@@ -101,7 +120,7 @@ def test_other_languages(code, heard, expected):
 @pytest.mark.parametrize("code", CODES)
 def test_every_phrase_that_writes_acts_after_a_pause(code):
     for command in language(code).command:
-        for phrase in command.say if command.write else ():
+        for phrase in command.say if command.write and not command.terminal else ():
             written = typed(f"X| {phrase}| Y", languages=(code,), plugins=["commands"])
             assert written.replace(" ", "") == f"X{command.write}Y", phrase
 
@@ -132,6 +151,11 @@ def test_send_is_opt_in_and_must_stand_alone():
 @pytest.mark.parametrize("place", [{"profile": "terminal"}, {"target": Target(purpose="terminal")}])
 def test_a_terminal_never_gets_enter(place):
     assert typed("Reboot| send|.", SEND, **place) == "reboot send"
+
+
+def test_in_a_terminal_a_dash_begins_an_option():
+    heard = "Git push dash u dash dash force."
+    assert typed(heard, profile="terminal") == "git push -u --force"
 
 
 @pytest.fixture

@@ -18,6 +18,8 @@ from tests.text.typed import PLUGINS, typed
         ("iPhone sales rose. example.com fell.", None),
         ("A well- known pre- and post-war fact.", "A well-known pre- and post-war fact."),
         ("Come to day, or to morrow.", "Come today, or tomorrow."),
+        ("Switch the theme to night. We work morning to night. Call his doctor Monday.", None),
+        ("It is 5 ft. long.", None),
         ("From day to day we go to night school.", None),
     ],
 )

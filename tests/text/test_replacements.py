@@ -46,6 +46,8 @@ def test_a_snippet_is_never_taken_for_a_command():
         ("Um I think so, um.", "I think so."),
         ("Apples, um, pears|. Uh|. Then plums.", "Apples, pears. Then plums."),
         ("Um.", ""),
+        ("No, uh, don't delete it.", "No, don't delete it."),
+        ("Uh huh.", "Uh huh."),
         ("Uh-huh, the ER is open.", "Uh-huh, the ER is open."),
     ],
 )

@@ -28,7 +28,7 @@ def make_processors(
     dictation: granited.Dictation, settings: granited.Settings
 ) -> list[granited.Processor]:
     chosen = settings.read(CommandSettings)
-    commands = read_commands(_memory.host.config_dir / "phrases", dictation.languages)
     in_terminal = "terminal" in (dictation.profile, dictation.target.purpose)
+    commands = read_commands(_memory.host.config_dir / "phrases", dictation.languages, in_terminal)
     table = CommandTable(commands, send=chosen.send and not in_terminal, undo=chosen.undo)
     return [SpokenCommands(table, dictation.languages), Undo(table, _memory, dictation.target)]

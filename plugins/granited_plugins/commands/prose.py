@@ -1,14 +1,15 @@
 """Telling "it is over period" from "a long period of time"."""
 
-from fnmatch import fnmatchcase
-
-from granited import Word
-from granited_plugins.language.rewriter import Ahead, Behind
-from granited_plugins.language.rules import Command, is_common, language, listed
-
-
-def is_determiner(word: str, code: str) -> bool:
-    return word.lower() in listed(language(code).determiners)
+from granited import Mark, Word
+from granited_plugins.language.rewriter import SENTENCE_ENDS, Ahead, Behind, word_of
+from granited_plugins.language.rules import (
+    Command,
+    is_common,
+    is_determiner,
+    language,
+    listed,
+    matches,
+)
 
 
 def follows_prose(command: Command, code: str, behind: Behind) -> bool:
@@ -19,25 +20,41 @@ def follows_prose(command: Command, code: str, behind: Behind) -> bool:
         return bool(words)
     if not isinstance(behind.last, Word):
         return False
-    if words[0].lower() in listed(command.not_after):
+    if word_of(behind.last) in listed(command.not_after):
         return True
-    return _in_noun_phrase(words, code) and any(
-        fnmatchcase(words[0], pattern) for pattern in command.modifiers.split()
+    return _cuts_clause_short(command, code, behind) or (
+        _in_noun_phrase(words, code) and matches(words[0], command.modifiers)
     )
 
 
-def precedes_prose(command: Command, code: str, ahead: Ahead, end: int) -> bool:
-    """Whether the word after the phrase, which ends at `end`, carries its sentence on."""
-    changes_next_word = command.do in ("capital", "upper")
-    if not (command.not_before or command.ends_sentence or changes_next_word):
+def precedes_prose(command: Command, code: str, ahead: Ahead, end: int, set_off: bool) -> bool:
+    """Whether what follows the phrase, which ends at `end`, shows it to be prose.
+
+    A phrase that is `set_off` by a pause before it may wait through another for its word.
+    """
+    needs_word = not command.write
+    if not (command.not_before or command.ends_sentence or needs_word):
         return False
     following = ahead[end]
     if not isinstance(following, Word):
-        return command.do == "capital"
-    if following.text in listed(command.not_before):
+        nothing_follows = following is None or following.text in SENTENCE_ENDS
+        return command.do == "capital" or (needs_word and nothing_follows and not set_off)
+    if matches(following.text, command.not_before):
         return True
     opens_sentence = following.text[0].isupper() or is_common(following.text, (code,))
     return command.ends_sentence and not opens_sentence
+
+
+def _cuts_clause_short(command: Command, code: str, behind: Behind) -> bool:
+    """As in "use comma" and "during the exam period". Between spoken marks, anything may stand."""
+    if not command.write or command.attach == "right":
+        return False
+    if any(isinstance(piece, Mark) and piece.exact for piece in behind.pieces):
+        return False
+    words = [word.lower() for word in behind.clause()]
+    if command.ends_sentence and len(words) > 1 and is_determiner(words[1], code):
+        words = words[2:]
+    return listed(language(code).unfinished).issuperset(words)
 
 
 def _in_noun_phrase(words: list[str], code: str) -> bool:

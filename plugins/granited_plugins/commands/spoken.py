@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from granited import Mark, Piece, Submit, Word
-from granited_plugins.commands.prose import follows_prose, is_determiner, precedes_prose
+from granited_plugins.commands.prose import follows_prose, precedes_prose
 from granited_plugins.commands.table import CommandTable
 from granited_plugins.language.guess import Guess
 from granited_plugins.language.rewriter import (
@@ -13,8 +13,9 @@ from granited_plugins.language.rewriter import (
     Rewrite,
     Rewriter,
     is_stop,
+    word_of,
 )
-from granited_plugins.language.rules import CODES, Command
+from granited_plugins.language.rules import CODES, Command, is_determiner, listed
 
 
 class SpokenCommands(Rewriter):
@@ -67,7 +68,7 @@ class SpokenCommands(Rewriter):
             return None
         end, meanings = found
         for code, command in meanings.items():
-            if command.do == "literal" or self._is_meant(command, code, ahead, start, end):
+            if self._is_meant(command, code, ahead, start, end):
                 return end, command
         return None
 
@@ -85,19 +86,20 @@ class SpokenCommands(Rewriter):
         return ahead.word(0) in self._table.literals
 
     def _is_meant(self, command: Command, code: str, ahead: Ahead, start: int, end: int) -> bool:
+        if command.do == "literal":
+            return start > 0 or word_of(self.behind.last) not in listed(command.not_after)
         if command.do == "send":
             alone = start > 0 or not isinstance(self.behind.last, Word)
             return alone and ahead[ahead.after_stops(end)] is None
         # French "point" is no command in an English sentence.
         if command.modifiers and self._guess.lead(code, self._languages) < 0:
             return False
-        if command.misheard and self._guess.score(self._guess.best(CODES)) > self._guess.score(
-            code
-        ):
+        if command.misheard and self._guess.best((*self._languages, *CODES)) != code:
             return False
         if not start and follows_prose(command, code, self.behind):
             return False
-        if not precedes_prose(command, code, ahead, end):
+        set_off = not isinstance(self.behind.last, Word | Mark)
+        if not precedes_prose(command, code, ahead, end, set_off):
             return True
         return command.ends_sentence and self._table.inline.find(ahead, end) is not None
 

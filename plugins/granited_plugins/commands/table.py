@@ -32,10 +32,13 @@ class CommandTable(Shared):
         self.hyphens = set(where(lambda command: command.write == "-"))
 
 
-def read_commands(folder: Path, codes: tuple[str, ...]) -> Iterator[tuple[str, Command]]:
+def read_commands(
+    folder: Path, codes: tuple[str, ...], in_terminal: bool
+) -> Iterator[tuple[str, Command]]:
     for code in codes:
         file = folder / f"{code}.toml"
         for command in (*language(code).command, *read_toml(file).read(PhraseFile).command):
             if command.do == "write" and not command.write and command.attach != "both":
                 raise ConfigError(f"{file}: the command {list(command.say)} needs `write` or `do`")
-            yield code, command
+            if in_terminal or not command.terminal:
+                yield code, command

@@ -1,6 +1,7 @@
 """The shape of a language's file. Lists of words are strings, with spaces between the words."""
 
 import functools
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -20,12 +21,15 @@ class Command(msgspec.Struct, Shared, frozen=True):
     do: Literal["write", "capital", "upper", "literal", "send", "undo", "nothing"] = "write"
     not_after: str = ""
     not_before: str = ""
+    """Patterns, like those of `modifiers`."""
     modifiers: str = ""
     """Patterns for the word between a determiner and the phrase, as in "a trial period"."""
     ends_sentence: bool = False
     """It is prose unless a new sentence could start after it."""
     misheard: bool = False
     """What the model makes of another command. It never acts amid another language."""
+    terminal: bool = False
+    """It is in force only in terminals."""
 
 
 class PhraseFile(msgspec.Struct, frozen=True):
@@ -36,7 +40,13 @@ class Numbers(msgspec.Struct, frozen=True):
     joiners: str = ""
     """Words within a number: "and", "point"."""
     never: str = ""
-    """Words that the number parser knows and that are better left as words."""
+    """Words that are better left as words, with any number that follows them."""
+    scales: str = ""
+    """Words that cannot begin a figure: "a few hundred dollars" is not $100."""
+    ranges: str = ""
+    """After "five" and one of these, "ten" stays a word too."""
+    before_years: str = ""
+    """Only after these, or a month, is "nineteen thirty" a year and not a time or a price."""
     thousands: str = ""
     units: dict[str, str] = {}
     cents: str = ""
@@ -49,6 +59,8 @@ class Addresses(msgspec.Struct, frozen=True):
     """Words that announce an e-mail address."""
     leads: str = ""
     """Words that stand right before one."""
+    never: str = ""
+    """Words that come before a web site: "available at example.com"."""
 
 
 class Language(PhraseFile, Shared, frozen=True):
@@ -60,7 +72,11 @@ class Language(PhraseFile, Shared, frozen=True):
     """Determiners that can also end a clause, such as "that"."""
     links: str = ""
     """Words that no noun phrase reaches across."""
+    unfinished: str = ""
+    """Words that make no clause by themselves, so "use comma" is about the comma."""
     fillers: str = ""
+    interjections: str = ""
+    """Common words that keep their comma when a filler after them goes."""
     abbreviations: str = ""
     numbers: Numbers | None = None
     addresses: Addresses = Addresses()
@@ -76,5 +92,13 @@ def listed(words: str) -> frozenset[str]:
     return frozenset(words.lower().split())
 
 
+def matches(word: str, patterns: str) -> bool:
+    return any(fnmatchcase(word, pattern) for pattern in patterns.split())
+
+
 def is_common(word: str, codes: tuple[str, ...]) -> bool:
     return any(word.lower() in listed(language(code).common) for code in codes)
+
+
+def is_determiner(word: str, code: str) -> bool:
+    return word.lower() in listed(language(code).determiners)

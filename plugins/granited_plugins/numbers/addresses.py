@@ -6,12 +6,13 @@ import re
 from granited import Mark, Word
 from granited_plugins.language.phrases import Phrases
 from granited_plugins.language.rewriter import Ahead, Rewrite, Rewriter, word_of
-from granited_plugins.language.rules import is_common, language, listed
+from granited_plugins.language.rules import is_common, is_determiner, language, listed
 
 _ENDINGS = "com|org|net|edu|gov|io|dev|info|co|uk|de|fr|es|pt|br|jp|eu|ca|au|ch"
 _DOMAIN = re.compile(rf"([\w-]+\.)+({_ENDINGS}|it|ai|app|me|us)")
 _WEB_ADDRESS = re.compile(rf"(\S*\.({_ENDINGS})|/[\w.-]+)(/\S*)?")
 _MAILBOXES = re.compile(r"(gmail|outlook|hotmail|yahoo|icloud|proton(mail)?|fastmail|gmx)\.")
+_FULL_NAME = re.compile(r"[a-z]+[._](?!(py|js|ts|md|txt|html|json|yaml|toml|pdf)$)[a-z]+\d*")
 _MOST_PARTS = 6
 
 
@@ -25,13 +26,16 @@ class Addresses(Rewriter):
         rules = [language(code).addresses for code in languages]
         self._cues = " ".join(rule.cues for rule in rules)
         self._leads = " ".join(rule.leads for rule in rules)
+        self._never = " ".join(rule.never for rule in rules)
 
     def rewrite(self, first: Word | Mark, ahead: Ahead) -> Rewrite | None:
         if not isinstance(first, Word):
             return None
         if self._is_announced() and self._could_be_name(word_of(first)):
             end, name = self._dotted(ahead, 0, stops_are_dots=True)
-            if host := self._host(ahead, end):
+            # The model's full stop may well be one: "Write to John. Look at example.com".
+            last_is_name = self._could_be_name(ahead.word(end - 1))
+            if last_is_name and (host := self._host(ahead, end)):
                 return host[0], [Word(f"{name}@{host[1]}", first.spaced, exact=True)]
         if word_of(first) in ("http", "https"):
             return self._with_scheme(first, ahead)
@@ -51,7 +55,8 @@ class Addresses(Rewriter):
         if not self._could_be_name(previous):
             return None
         if host := self._host(ahead, 0):
-            is_mail = _MAILBOXES.match(host[1]) or re.fullmatch(r"[a-z]+[._][a-z]+\d*", previous)
+            is_mailbox = _MAILBOXES.match(host[1]) and not self._follows_noun()
+            is_mail = is_mailbox or _FULL_NAME.fullmatch(previous)
             return (host[0], f"@{host[1]}") if is_mail and not _DOMAIN.match(previous) else None
         match self._signs.find(ahead):
             case end, ".com":
@@ -66,6 +71,11 @@ class Addresses(Rewriter):
             case end, "/" if _WEB_ADDRESS.fullmatch(previous) and ahead.word(end):
                 return end + 1, f"/{ahead.word(end)}"
         return None
+
+    def _follows_noun(self) -> bool:
+        """As in "an account at gmail.com"."""
+        before = self.behind.clause()[1:2]
+        return any(is_determiner(word, code) for word in before for code in self._languages)
 
     def _with_scheme(self, scheme: Word, ahead: Ahead) -> Rewrite | None:
         start = 1
@@ -102,7 +112,8 @@ class Addresses(Rewriter):
         return end, text
 
     def _could_be_name(self, word: str) -> bool:
-        return bool(word) and word.isascii() and not is_common(word, self._languages)
+        ordinary = is_common(word, self._languages) or word in listed(self._never)
+        return bool(word) and word.isascii() and not ordinary
 
 
 @functools.cache

@@ -9,10 +9,9 @@ from granited import Mark, Piece, Word
 from granited_plugins.language.guess import Guess
 from granited_plugins.language.phrases import Phrases
 from granited_plugins.language.rewriter import Ahead, Rewrite, Rewriter, word_of
-from granited_plugins.language.rules import Numbers, language, listed
+from granited_plugins.language.rules import Numbers, is_common, is_determiner, language, listed
 
 _LONGEST = 24
-_ROUND = ("hundred", "thousand")
 _NUMBER = re.compile(r"\d+([.,]\d+)*")
 _TIME = re.compile(r"(1[0-2]|[1-9])(?:[ .:]([0-5]\d))?")
 _YEAR = re.compile(r"(1[5-9]|20) \d\d")
@@ -49,12 +48,14 @@ class Figures(Rewriter):
 
     def _written(self, ahead: Ahead, end: int, code: str, rules: Numbers) -> tuple[int, str] | None:
         previous = self.behind.last
-        if word_of(previous) in listed(rules.never) and _is_large(word_of(previous), ahead, code):
+        before = [word.lower() for word in self.behind.clause()] if word_of(previous) else []
+        if ahead.word(0) in listed(rules.scales) or _began_earlier(before, code, rules):
             return None
         figures = _figures(ahead, 0, end, code)
         if unit := _units(code).find(ahead, end):
             return _amount(figures, ahead, *unit, code, rules)
-        if any(map(str.isdigit, ahead.word(0))):
+        is_idiom = before[:1] == ["at"] and figures.startswith("1.")  # "at one point two left"
+        if is_idiom or any(map(str.isdigit, ahead.word(0))):
             return None
         if day := _DAY.fullmatch(figures):
             if _is_month(previous, rules) or (
@@ -65,7 +66,7 @@ class Figures(Rewriter):
             return None
         digits = figures.replace(" ", "")
         if _YEAR.fullmatch(figures) and (figures[:2] in ("19", "20") or int(figures[3:]) > 20):
-            return end, digits
+            return (end, digits) if _fits_a_year(before, ahead.word(end), code, rules) else None
         if " " in figures:
             spelt = _SPELT_DIGITS.fullmatch(figures) and len(digits) >= _FEWEST_SPELT_DIGITS
             return (end, digits) if spelt else None
@@ -86,11 +87,16 @@ def _amount(
     if not _NUMBER.fullmatch(figures):
         return None
     figures = _grouped(figures, rules)
-    if pattern[0] in "$€" and "." not in figures and ahead.word(end) == "and":
-        last = _number_end(ahead, code, rules, end + 1)
-        cents = _figures(ahead, end + 1, last, code)
-        if re.fullmatch(r"\d\d?", cents) and ahead.word(last) in listed(rules.cents):
-            return last + 1, pattern.format(f"{figures}.{cents:0>2}")
+    point = "." if rules.thousands == "," else ","
+    if "%" not in pattern and point not in figures:
+        start = end + (ahead.word(end) in listed(rules.joiners))
+        last = _number_end(ahead, code, rules, start)
+        if re.fullmatch(r"\d\d?", cents := _figures(ahead, start, last, code)):
+            if ahead.word(last) in listed(rules.cents):
+                return last + 1, pattern.format(f"{figures}{point}{cents:0>2}")
+            # "Two euros fifty" may or may not be one price.
+            if start == end and not is_determiner(ahead.word(end), code):
+                return None
     return end, pattern.format(figures)
 
 
@@ -98,9 +104,10 @@ def _number_end(ahead: Ahead, code: str, rules: Numbers, start: int = 0) -> int:
     """Where the run of number words at `start` ends."""
     end = start
     while end < start + _LONGEST:
-        joined = end > start and ahead.word(end) in listed(rules.joiners)
-        if joined and ahead.word(end) == "and" and ahead.word(end - 1) not in _ROUND:
+        joined = int(end > start and ahead.word(end) in listed(rules.joiners))
+        if joined and ahead.word(end) == "and" and ahead.word(end - 1) not in listed(rules.scales):
             break
+        joined += joined and ahead.word(end + 1) == "oh"
         piece = ahead[end + joined]
         if not isinstance(piece, Word) or piece.exact or not _is_number(word_of(piece), code):
             break
@@ -120,9 +127,22 @@ def _is_number(word: str, code: str) -> bool:
     return bool(_NUMBER.fullmatch(word)) or alpha2digit(word, code, 0) != word
 
 
-def _is_large(previous: str, ahead: Ahead, code: str) -> bool:
-    """Whether the number began earlier: "a hundred and ten", "two million six hundred"."""
-    return previous != "a" or ahead.word(0) in _ROUND
+def _began_earlier(before: list[str], code: str, rules: Numbers) -> bool:
+    """Whether words before it, nearest first, belong to it: "two million six", "five to ten"."""
+    last, earlier = [*before, "", ""][:2]
+    if last in listed(rules.ranges) and earlier.isalpha() and _is_number(earlier, code):
+        return True
+    words = (last, earlier) if last in listed(rules.joiners) else (last,)
+    return any(word in listed(rules.never) and not is_determiner(word, code) for word in words)
+
+
+def _fits_a_year(before: list[str], following: str, code: str, rules: Numbers) -> bool:
+    """Not "at nineteen thirty", nor "in twenty thirty minutes"."""
+    if not before:
+        return not following
+    dated = before[0] in listed(rules.before_years) or listed(rules.months) & set(before[:2])
+    plural = following == "days" or (following.endswith("s") and not is_common(following, (code,)))
+    return bool(dated) and not plural
 
 
 def _is_month(piece: Piece | None, rules: Numbers) -> bool:

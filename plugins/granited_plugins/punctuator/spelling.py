@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from granited import Mark, Word
 from granited_plugins.language.rewriter import Ahead, Rewrite, Rewriter, word_of
-from granited_plugins.language.rules import is_common, language, listed
+from granited_plugins.language.rules import is_common, is_determiner, matches
 
 _TITLES = {"mister": "Mr.", "mr": "Mr.", "missus": "Mrs.", "mrs": "Mrs.", "doctor": "Dr."}
 _DAYS = ("day", "night", "morrow")
+_LEADS_TO = "from day night morning dawn dusk noon turn* switch* chang* set"
 
 
 class EnglishSpelling(Rewriter):
@@ -22,7 +23,8 @@ class EnglishSpelling(Rewriter):
         return None
 
     def _before_name(self, ahead: Ahead) -> bool:
-        if word_of(self.behind.last) in listed(language("en").determiners):
+        previous = word_of(self.behind.last)
+        if is_determiner(previous, "en") or previous in ("his", "her"):
             return False
         name = ahead[1]
         return (
@@ -33,7 +35,7 @@ class EnglishSpelling(Rewriter):
         """Not in "day to day", "from dusk to night" or "go to night school"."""
         if ahead.word(0) == "morrow":
             return True
-        earlier = [word.lower() for word in self.behind.clause()[1:3]]
+        earlier = [word.lower() for word in self.behind.clause()[1:4]]
         following = ahead.word(1)
         goes_on = following in ("one", "two", "three") or not is_common(following or "a", ("en",))
-        return not goes_on and {"from", *_DAYS}.isdisjoint(earlier)
+        return not goes_on and not any(matches(word, _LEADS_TO) for word in earlier)

@@ -7,6 +7,9 @@ from granited_plugins.language.guess import Guess, languages_with
 from granited_plugins.language.rewriter import SENTENCE_ENDS, Ahead, Rewrite, Rewriter, is_stop
 from granited_plugins.language.rules import is_common, language, listed
 
+_HALVES = ("huh", "oh")
+"""The model does not always join "uh-huh" and "uh-oh"."""
+
 
 class Fillers(Rewriter):
     order = 10
@@ -14,6 +17,7 @@ class Fillers(Rewriter):
     def __init__(self, languages: tuple[str, ...]) -> None:
         super().__init__()
         self._languages = languages
+        self._interjections = " ".join(language(code).interjections for code in languages)
         self._guess = Guess()
         self._dropped: Word | Mark | None = None
         """The filler, until a word follows it."""
@@ -39,6 +43,8 @@ class Fillers(Rewriter):
         words = self.behind.clause()
         if stop.text in SENTENCE_ENDS:
             return not words
+        if len(words) == 1 and words[0].lower() in listed(self._interjections):
+            return False
         return not words or is_common(words[0], self._languages)
 
     def _is_filler(self, ahead: Ahead, index: int) -> bool:
@@ -47,8 +53,10 @@ class Fillers(Rewriter):
             return False
         codes = [c for c in self._languages if word.text.lower() in listed(language(c).fillers)]
         rivals = languages_with(word.text)
-        if not codes or not rivals:
-            return bool(codes)
+        if not codes or ahead.word(index + 1) in _HALVES:
+            return False
+        if not rivals:
+            return True
         # A real word elsewhere, as "um" is in German and Portuguese.
         following = ahead[ahead.after_stops(index + 1)]
         if lead := self._guess.after(following).lead(codes[0], rivals):
