@@ -11,6 +11,7 @@ from pathlib import Path
 import av
 import numpy as np
 
+from granited.audio.endings import ends_early, exact_seconds
 from granited.audio.resampling import mono_frame, resampled
 from granited.audio.samples import SAMPLE_RATE, Samples
 from granited.errors import AudioFileError
@@ -21,8 +22,6 @@ STANDARD_INPUT = "-"
 NO_PROTOCOLS = {"protocol_whitelist": "none"}
 # WAV is otherwise read 4 KB at a time, after a slow search for other codecs hidden in it.
 WAV_OPTIONS = {"max_size": "65536", "max_probe_packets": "1"}
-# Other formats only estimate their length, so it cannot show that a file was cut short.
-EXACT_LENGTH = ("flac", "mov")
 # Many good MP3 files have a tag or a broken frame at one end.
 HARMLESS_LOSS_SECONDS = 0.25
 # Less is jitter, and more is a broadcast's clock being reset.
@@ -43,16 +42,14 @@ class AudioFile:
         self.seconds: float | None = None
         """The length that the file claims, once reading has begun."""
         self._seconds_read = self._seconds_lost = 0.0
+        self._broke_off = False
 
     def __iter__(self) -> Iterator[Samples]:
         try:
             with self._open() as file:
                 yield from self._decode(file)
         except av.FFmpegError:
-            problem = (
-                "is damaged" if self._seconds_read else "not audio or video that can be decoded"
-            )
-            raise self._error(problem) from None
+            raise self._error("not audio or video that can be decoded") from None
         except OSError as error:
             raise self._error(str(error.strerror)) from None
 
@@ -88,18 +85,22 @@ class AudioFile:
                 yield block
             if not self._seconds_read:
                 raise self._error("holds no sound")
-            if media.format.name.startswith(EXACT_LENGTH) and stream.duration and stream.time_base:
-                missing = float(stream.duration * stream.time_base) - self._seconds_read
-                self._seconds_lost = max(self._seconds_lost, missing)
-            if self._seconds_lost > HARMLESS_LOSS_SECONDS:
-                raise self._error(f"{self._seconds_lost:.1f} s of it are damaged or missing")
+            lost = max(self._seconds_lost, exact_seconds(media, stream) - self._seconds_read)
+            if lost > HARMLESS_LOSS_SECONDS:
+                raise self._error(f"{lost:.1f} s of it are damaged or missing")
+            if self._broke_off or (file.seekable() and ends_early(file)):
+                raise self._error(f"is cut short after {self._seconds_read:.1f} s")
 
     def _frames(self, packets: Iterator["av.Packet[av.AudioStream]"]) -> Iterator[av.AudioFrame]:
-        for packet in packets:
-            try:
-                yield from packet.decode()
-            except av.FFmpegError:
-                self._seconds_lost += float((packet.duration or 0) * (packet.time_base or 0))
+        try:
+            for packet in packets:
+                try:
+                    yield from packet.decode()
+                except av.FFmpegError:
+                    self._seconds_lost += float((packet.duration or 0) * (packet.time_base or 0))
+        except av.FFmpegError:
+            # To raise here would lose the sound that the resampler holds.
+            self._broke_off = True
 
     def _error(self, problem: str) -> AudioFileError:
         name = self.name if self.name.isprintable() else repr(self.name)

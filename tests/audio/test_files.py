@@ -72,10 +72,13 @@ def test_a_format_that_changes_part_way_is_followed(tmp_path):
     assert (pitch(samples[:16000]), pitch(samples[-16000:])) == (440, 700)
 
 
-def test_a_recording_that_was_cut_off_gives_what_it_holds(tmp_path):
+@pytest.mark.parametrize("size", [0x7FFF_F024, 0x8000_0024, 0xFFFF_FFFF])
+def test_a_wav_file_that_was_recorded_through_a_pipe_is_whole(tmp_path, size):
     file = encode(tmp_path / "a.wav", tone(2), "pcm_s16le")
-    file.write_bytes(file.read_bytes()[: -SAMPLE_RATE * 2 - 1])
-    assert len(read_samples(file)) / SAMPLE_RATE == pytest.approx(1, abs=0.01)
+    head, _, rest = file.read_bytes().partition(b"data")
+    unknown = size.to_bytes(4, "little")
+    file.write_bytes(b"RIFF" + unknown + head[8:] + b"data" + unknown + rest[4:])
+    assert len(read_samples(file)) == 2 * SAMPLE_RATE
 
 
 @pytest.mark.parametrize(
@@ -124,11 +127,23 @@ def test_neither_a_url_nor_a_playlist_opens_anything_else(tmp_path, monkeypatch)
     assert requests == []
 
 
-def test_a_file_that_is_shorter_than_it_says_gives_its_sound_and_then_an_error(tmp_path):
-    file = encode(tmp_path / "a.flac", tone(10), "flac")
+@pytest.mark.parametrize(
+    "name, codec, problem",
+    [
+        ("a.flac", "flac", r"[56]\.\d s of it are damaged or missing"),
+        ("a.mp3", "mp3", r"[45]\.\d s of it are damaged or missing"),
+        ("a.webm", "libopus", r"[45]\.\d s of it are damaged or missing"),
+        ("a.wav", "pcm_s16le", r"is cut short after 5\.0 s"),
+        ("a.ogg", "libopus", r"is cut short after [45]\.\d s"),
+    ],
+)
+def test_a_file_that_was_cut_short_gives_its_sound_and_then_an_error(
+    tmp_path, name, codec, problem
+):
+    file = encode(tmp_path / name, tone(10), codec)
     file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
     blocks = []
-    with pytest.raises(AudioFileError, match=r"[56]\.\d s of it are damaged or missing"):
+    with pytest.raises(AudioFileError, match=problem):
         blocks.extend(AudioFile(file))
     assert pitch(np.concatenate(blocks)) == 440
 
