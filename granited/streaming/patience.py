@@ -13,7 +13,7 @@ GUESS_CONFIDENCE = 0.5
 UNSPACED_WAIT = 0.8
 """Whether Japanese is written in kana or kanji depends on what follows, however sure it seems."""
 # The model's confidence is well calibrated: a word with less doubt than this rarely changes.
-NEGLIGIBLE_DOUBT = 0.025
+NEGLIGIBLE_DOUBT = 0.035
 SECONDS_FOR_TENFOLD_DOUBT = 0.6
 DISPUTED_WEIGHT = 10
 # The last word of a reading is often half of one.
