@@ -12,8 +12,9 @@ from granited.audio.samples import SAMPLE_RATE, Samples
 from granited.errors import AudioFileError
 from granited.model.model import Model
 from granited.model.vocabulary import Vocabulary
-from granited.model.words import Word, letters
+from granited.model.words import Word
 from granited.transcription.joins import joined
+from granited.transcription.noise import without_noise
 from granited.transcription.windows import Window, windows
 
 T = TypeVar("T")
@@ -58,7 +59,7 @@ def transcribe_files(
             transcript, window = asked.popleft()
             if transcript.has_sound:
                 progress(transcript.file, window.start + len(window.samples) / SAMPLE_RATE)
-            yield window.seam, _placed(words, window.start)
+            yield window.seam, _placed(without_noise(model, words, window.samples), window.start)
             if window.last:
                 return
             words = next(readings)
@@ -71,9 +72,6 @@ def transcribe_files(
 
 
 def _placed(words: list[Word], start: float) -> list[Word]:
-    # A cough can come out as a lone "!".
-    if not any(letters(word.body) for word in words):
-        return []
     return [replace(word, start=start + word.start, end=start + word.end) for word in words]
 
 

@@ -127,6 +127,13 @@ def test_recordings_in_every_format_are_understood(model):
         assert jiwer.wer(" ".join(words(row["text"])), " ".join(words(text))) < 0.1
 
 
+def test_noise_gives_no_words_and_a_word_on_its_own_stays(model, tmp_path):
+    (sneeze,) = (row["path"] for row in corpus("noise") if "sneeze" in row["audio"])
+    parts = [spoken(SENTENCE), silence(3), read_samples(sneeze), silence(3), spoken("Thank you.")]
+    alone, amid = text_of(model, sneeze, encode(tmp_path / "a.flac", np.concatenate(parts), "flac"))
+    assert (alone, words(amid)) == ("", words(f"{SENTENCE} Thank you."))
+
+
 def test_a_clip_is_one_whole_pass(model):
     longest = max(corpus("libri-1272"), key=lambda row: row["seconds"])["path"]
     assert text_of(model, longest) == list(map(join, model.transcribe([read_samples(longest)])))
