@@ -33,11 +33,14 @@ class Settings:
     def read(self, schema: type[T]) -> T:
         """Check the table against a dataclass or msgspec struct, and return it as one."""
         self._refuse_unknown(self.values, inspect.type_info(schema), self.table)
+        return self._convert(self.values, schema, self.table)
+
+    def _convert(self, value: object, schema: type[T], key: str) -> T:
         try:
-            return msgspec.convert(self.values, schema)
+            return msgspec.convert(value, schema)
         except msgspec.ValidationError as error:
             problem, _, where = str(error).partition(" - at `$")
-            key = (self.table + where.rstrip("`")).lstrip(".")
+            key = (key + where.rstrip("`")).lstrip(".")
             raise ConfigError(f"{self.file}: {key}: {problem}") from None
 
     def _refuse_unknown(self, value: object, kind: inspect.Type, key: str) -> None:
@@ -57,6 +60,13 @@ class Settings:
                     self._refuse_unknown(inner, inner_kind, key)
             case inspect.LiteralType(values=choices), str() if value not in choices:
                 raise self._unknown(f"{key} cannot be {value!r}", value, list(map(str, choices)))
+            # msgspec refuses these too, but would not name a key that the user chose.
+            case inspect.DictType() | inspect.StructType(array_like=False), _:
+                self._convert(value, dict, key)
+            case inspect.CollectionType(), _:
+                self._convert(value, list, key)
+            case inspect.StrType(), _:
+                self._convert(value, str, key)
 
     def _unknown(self, problem: str, given: str, valid: list[str]) -> ConfigError:
         nearest = difflib.get_close_matches(given, valid, n=1, cutoff=0)

@@ -1,5 +1,6 @@
 """The `granited` command. What a key press runs is sent from here, without importing click."""
 
+import os
 import sys
 
 from granited.cli.terminal import print_error, print_text
@@ -21,6 +22,9 @@ def main() -> None:
     except GranitedError as error:
         print_error(error)
         sys.exit(1)
+    except OSError as error:
+        print_error(f"{error.filename or 'cannot go on'}: {error.strerror or error}")
+        os._exit(1)  # Python would try to flush the output again, and complain at length.
     except KeyboardInterrupt:
         sys.exit(130)
 

@@ -37,7 +37,7 @@ class Model:
     def summary(self) -> str:
         status = self.recognizer.status
         phase = f"ready on {status.provider}" if status.phase == "ready" else status.phase
-        return f"the model is {phase}" + (status.detail and f": {status.detail}")
+        return f"the model is {phase}" + (status.detail and f" ({status.detail})")
 
     @contextlib.asynccontextmanager
     async def head_start(self) -> AsyncIterator[None]:

@@ -63,7 +63,7 @@ def test_a_pipe_gets_the_exact_text(session):
 
 def test_a_terminal_gets_control_characters_written_out(session):
     screen, terminal = pty.openpty()
-    with answering(session, reply(text=HOSTILE)), open(screen, "rb", buffering=0) as shown:
+    with answering(session, reply(text=HOSTILE)), os.fdopen(screen, "rb", buffering=0) as shown:
         session.granited("last", capture_output=False, stdout=terminal)
         os.close(terminal)
         assert shown.read(4096).decode() == "a\\x1b]0;title\\x07\\x9b\\x0db\tc\r\né\r\n"
@@ -80,6 +80,14 @@ def test_a_failure_is_one_line(session, answer, message):
     with answering(session, answer):
         failed = session.granited("toggle")
     assert (failed.returncode, failed.stderr) == (1, f"granited: {message}\n")
+
+
+@pytest.mark.parametrize("command", ["stop", "last"])
+def test_a_full_disk_is_one_line(session, command):
+    with answering(session, reply(text="Hello.")):
+        failed = session.run("sh", "-c", '"$0" "$1" > /dev/full', GRANITED, command)
+    assert failed.returncode == 1
+    assert failed.stderr == "granited: cannot go on: No space left on device\n"
 
 
 @pytest.mark.parametrize("command", ["start", "status", "listen"])

@@ -61,6 +61,9 @@ def test_a_file_as_editors_save_it_reads_like_a_clean_one(file, saved):
         ("dictation.max_minutes = 0", "dictation.max_minutes: Expected `float` > 0"),
         ("dictation.max_minutes = nan", "dictation.max_minutes: Expected `float` > 0"),
         ("languages = 'de'", "languages: Expected `array`, got `str`"),
+        ("plugins.filelog = true", "plugins.filelog: Expected `object`, got `bool`"),
+        ("profiles.chat.applications = 'signal'", "profiles.chat.applications: Expected `array`"),
+        ("profiles.chat.applications = [1]", "profiles.chat.applications: Expected `str`"),
         ("hotkey = 'F8'", "hotkey: Expected `object`, got `str`"),
     ],
 )
