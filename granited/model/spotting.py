@@ -2,7 +2,7 @@
 
 From each word's start, a search follows every path through the frames' best tokens that spells the
 beginning of an entry. An entry replaces the words under it if its path is nearly as likely as
-theirs. The longer the entry, the less likely a chance match, and the more it may cost.
+theirs. The longer the entry and the more it resembles them, the more it may cost.
 """
 
 import functools
@@ -11,15 +11,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from rapidfuzz.distance import Indel
+
 from granited.model.architecture import frame_at
 from granited.model.encoder import Frames
 from granited.model.vocabulary import Vocabulary, sound_of
 from granited.model.words import Word
 
 # Costs are in nats, against the best path.
-ALLOWANCE_PER_LETTER = 0.9
+ALLOWANCE_PER_LETTER = 1.1
+LEAST_SHARE = 0.2
+"""Of that allowance, for an entry with no letter in common with what was heard."""
 MOST_ALLOWANCE = 10.0
-COST_OF_A_SPACE = 6.0
+COST_OF_A_SPACE = 7.0
 EARLY_FRAMES = 2
 UNSURE = 0.9
 LONGEST_NAME = 3
@@ -90,9 +94,10 @@ class Spotter:
             frame = until
             paths = {path: cost for path, cost in paths.items() if path[0]}
             for (sound, _), cost in paths.items():
-                margin = min(MOST_ALLOWANCE, ALLOWANCE_PER_LETTER * len(sound)) - cost
-                if margin > 0 and sound in self._vocabulary.spellings:
-                    yield _Match(margin, first, stop, self._vocabulary.spellings[sound])
+                if entry := self._vocabulary.spellings.get(sound):
+                    margin = _allowance(sound, words, first, stop) - cost
+                    if margin > 0:
+                        yield _Match(margin, first, stop, entry)
 
     def _extend(
         self, paths: dict[tuple[str, int], float], options: list[_Option]
@@ -128,6 +133,16 @@ class Spotter:
 
     def _frame(self, seconds: float) -> int:
         return frame_at(seconds) - self._first_frame
+
+
+def _allowance(sound: str, words: list[Word], first: int, stop: int) -> float:
+    heard = sound_of("".join(word.body for word in words[first:stop]))
+    neighbours = words[max(first - 1, 0) : first] + words[stop : stop + 1]
+    # When the model is unsure of a word's timing, its tokens show in the frames next door too.
+    if heard != sound and any(sound_of(word.body)[:4] == sound[:4] for word in neighbours):
+        return 0
+    likeness = LEAST_SHARE + (1 - LEAST_SHARE) * Indel.normalized_similarity(heard, sound)
+    return min(MOST_ALLOWANCE, ALLOWANCE_PER_LETTER * len(sound) * likeness)
 
 
 def _spelt(words: list[Word], spelling: str) -> Word:

@@ -71,6 +71,13 @@ def test_the_vocabulary_respells_whole_words(model, tokenizer, said, entries, wr
     assert join(model.decode(saying(tokenizer, said), 0, Vocabulary(entries))) == written
 
 
+def test_an_entry_whose_timing_is_unsure_is_not_written_twice(model, tokenizer):
+    though, enough = tokenizer.encode("though enough").ids
+    frames = frames_of([though, BLANK, enough, BLANK])
+    frames.tokens[0, 1], frames.scores[0, :2] = enough, np.log([0.8, 0.2])
+    assert join(model.decode(frames, 0, Vocabulary(["enough"]))) == "though enough"
+
+
 @pytest.mark.parametrize(("chance", "written"), [(0.05, "the winter"), (1e-5, "the window")])
 def test_an_entry_wins_only_if_the_model_considered_it(model, tokenizer, chance, written):
     the, window, winter = tokenizer.encode("the window winter").ids
