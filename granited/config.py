@@ -69,7 +69,7 @@ class Settings:
                 self._convert(value, str, key)
 
     def _unknown(self, problem: str, given: str, valid: list[str]) -> ConfigError:
-        nearest = difflib.get_close_matches(given, valid, n=1, cutoff=0)
+        nearest = difflib.get_close_matches(given.lower(), valid, n=1, cutoff=0)
         hint = f"; did you mean {nearest[0]!r}? Valid: {', '.join(valid)}" if nearest else ""
         return ConfigError(f"{self.file}: {problem}{hint}")
 

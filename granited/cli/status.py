@@ -18,7 +18,7 @@ def status(as_json: bool) -> None:
     rows = [
         ("state", reply["state"] + (" (the screen is locked)" if reply["locked"] else "")),
         ("model", f"{reply['model']} ({reply['phase']})"),
-        ("provider", f"{provider} ({why})" if provider else why),
+        ("provider", f"{provider} ({why})") if provider else (reply["phase"], why),
         ("microphone", reply["microphone"]),
         ("hotkey", reply["hotkey"]),
         *((plugin["name"], plugin["detail"]) for plugin in reply["plugins"]),

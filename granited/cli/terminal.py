@@ -12,8 +12,13 @@ def printable(text: str) -> str:
 
 
 def print_text(text: str) -> None:
-    """A pipe or file gets the exact text."""
-    print(printable(text) if sys.stdout.isatty() else text, flush=True)
+    """A pipe or file gets the exact text, in UTF-8. A terminal gets what its locale can show."""
+    if sys.stdout.isatty():
+        line = printable(text).encode(sys.stdout.encoding, "backslashreplace")
+    else:
+        line = text.encode()
+    sys.stdout.buffer.write(line + b"\n")
+    sys.stdout.flush()
 
 
 def print_error(problem: object) -> None:

@@ -58,7 +58,8 @@ def test_start_passes_its_options(session):
 
 def test_a_pipe_gets_the_exact_text(session):
     with answering(session, reply(text=HOSTILE)):
-        assert session.granited("stop", text=False).stdout.decode() == HOSTILE + "\n"
+        stopped = session.granited("stop", text=False, env={"PYTHONIOENCODING": "ascii"})
+    assert stopped.stdout.decode() == HOSTILE + "\n"
 
 
 def test_a_terminal_gets_control_characters_written_out(session):
