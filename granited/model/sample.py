@@ -17,4 +17,4 @@ def read_sample() -> Samples:
     """Without the audio decoders, which would cost the worker time and memory."""
     with wave.open(str(SAMPLE_FILE)) as clip:
         integers = np.frombuffer(clip.readframes(clip.getnframes()), "<i2")
-    return (integers / 32768).astype(np.float32)
+    return np.asarray(integers / 32768, np.float32)
