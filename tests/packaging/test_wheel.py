@@ -10,12 +10,11 @@ from hatchling.builders.wheel import WheelBuilder
 ROOT = Path(__file__).parents[2]
 READ_THE_DATA = """
 from pathlib import Path
-from granited.hotkeys import settings, snippets
+from granited.hotkeys import snippets
 from granited.setup import files
 
 print(files.DATA, *files.render(Path("/opt/granited")).values(), files.default_config(), sep="\\n")
-for name in snippets.COMPOSITORS:
-    print(snippets.fill_in(name, "/opt/granited", settings.HotkeySettings().chord))
+print(*(file.read_text() for file in sorted(snippets.FOLDER.iterdir())))
 """
 
 
