@@ -4,6 +4,7 @@ import contextlib
 import os
 import shutil
 import sys
+import tempfile
 from collections.abc import Iterator
 from io import BufferedRandom, BufferedReader
 from pathlib import Path
@@ -65,7 +66,7 @@ class AudioFile:
                 yield file
                 return
             # An MP4 file usually ends with its index, so it cannot be decoded as it arrives.
-            with os.fdopen(os.memfd_create("mp4"), "w+b") as whole:
+            with tempfile.TemporaryFile(dir="/dev/shm") as whole:
                 shutil.copyfileobj(file, whole)
                 whole.seek(0)
                 yield whole

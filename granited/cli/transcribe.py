@@ -68,13 +68,11 @@ def _refuse_to_overwrite(outputs: list[Path]) -> None:
 
 
 def _write(pieces: Iterable[str], file: Path | None, show: Callable[[Iterable[str]], None]) -> None:
+    if not file:
+        show(pieces)
+        return
     try:
-        if file:
-            with file.open("x", encoding="utf-8") as output:
-                output.writelines(pieces)
-        else:
-            show(pieces)
-    except BrokenPipeError:
-        raise  # click ends quietly, as `| head` expects
+        with file.open("x", encoding="utf-8") as output:
+            output.writelines(pieces)
     except OSError as error:
-        raise GranitedError(f"cannot write {file or 'the output'}: {error.strerror}") from None
+        raise GranitedError(f"cannot write {file}: {error.strerror}") from None

@@ -69,7 +69,7 @@ def test_a_full_disk_is_one_line(session, model):
         "sh", "-c", '"$0" transcribe "$1" >/dev/full', GRANITED, spoken_file(SENTENCE)
     )
     assert result.returncode == 1
-    assert result.stderr == "granited: cannot write the output: No space left on device\n"
+    assert result.stderr == "granited: cannot go on: No space left on device\n"
 
 
 def test_a_terminal_shows_progress_and_ctrl_c_ends_a_waiting_pipe(session, model):

@@ -2,10 +2,10 @@
 
 import io
 import math
-import os
 import shutil
 import struct
 import subprocess
+import tempfile
 import threading
 import wave
 
@@ -49,7 +49,7 @@ class Sounds:
     def _play(self, cue: str) -> None:
         try:
             # Unlike a pipe, a file in memory lets a player seek in the header.
-            with os.fdopen(os.memfd_create("cue"), "wb", buffering=0) as file:
+            with tempfile.TemporaryFile(dir="/dev/shm", buffering=0) as file:
                 file.write(self._files[cue])
                 for player in self._players:
                     played = subprocess.run(

@@ -1,7 +1,7 @@
 """Key events through the virtual-keyboard protocol, with a keymap made to fit the text."""
 
 import asyncio
-import os
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from itertools import takewhile
@@ -82,6 +82,6 @@ class VirtualKeyboard:
             xkb_compatibility {{ include "complete" }};
             xkb_symbols {{ {symbols} modifier_map Shift {{ <K{SHIFT}> }}; }};
         }};\0""".encode()
-        with os.fdopen(os.memfd_create("keymap"), "wb", buffering=0) as file:
+        with tempfile.TemporaryFile(dir="/dev/shm", buffering=0) as file:
             file.write(keymap)
             self._proxy.keymap(XKB_FORMAT, file.fileno(), len(keymap))
