@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -78,10 +79,12 @@ def _problem(folder: Path) -> str | None:
         return "a file is cut short or damaged"
 
 
-def _reporting_to(progress: Callable[[str], None]) -> type:
+def _reporting_to(progress: Callable[[str], None]) -> Callable[..., object]:
     class Bar(tqdm):  # type: ignore[type-arg]
         def display(self, msg: str | None = None, pos: int | None = None) -> None:
             if self.total and self.total > 10**7:
                 progress(f"{self.n / self.total:.0%} of {self.total // 10**6} MB")
 
-    return lambda **options: Bar(**options | {"disable": False, "leave": False, "mininterval": 1})  # type: ignore[return-value]
+    # tqdm's own lock is a semaphore, which Python warns of when the worker is killed.
+    Bar.set_lock(threading.RLock())
+    return lambda **options: Bar(**options | {"disable": False, "leave": False, "mininterval": 1})

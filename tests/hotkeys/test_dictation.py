@@ -15,7 +15,6 @@ CONTROL_R = "105"  # Given the name, xdotool would press the left one too.
 @pytest.fixture(scope="module")
 def place():
     with Workplace() as place:
-        place.open_display()
         place.x11.start_ibus()
         place.start_daemon()
         yield place
@@ -24,6 +23,7 @@ def place():
 def use(place, key):
     place.reset().reconfigure(f'[hotkey]\nkey = "{key}"')
     wait_for(lambda: place.daemon.request("status")["hotkey"].startswith(f"{key} ("))
+    place.open_field()
 
 
 def shows_the_sentence(field):
