@@ -1,3 +1,4 @@
+import signal
 from pathlib import Path
 
 import pytest
@@ -8,3 +9,6 @@ pytest.register_assert_rewrite("tests.support")
 pytest_plugins = [
     f"tests.support.{file.stem}" for file in sorted(Path(__file__).parent.glob("support/[a-z]*.py"))
 ]
+
+# A shell starts its background jobs deaf to Ctrl+C, and the programs under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -2,6 +2,7 @@
 
 from rapidfuzz.distance import LCSseq
 
+from granited.model.architecture import FRAME_SECONDS
 from granited.model.words import Word, letters
 
 # Near the end of a window, the model places a word up to this much earlier than it will later.
@@ -29,4 +30,8 @@ def count_committed(committed: list[Word], reading: list[Word]) -> int:
         shared = LCSseq.similarity(typed, heard)
         return shared - _COST_OF_A_LETTER * len(heard) - _COST_OF_A_SECOND * drift
 
-    return max(range(fewest, most + 1), key=fit)
+    count = max(range(fewest, most + 1), key=fit)
+    if count and letters(reading[count - 1].body).endswith(letters(last.body)):
+        return count
+    # The last committed word is gone, so whatever stands in its very place is a rereading of it.
+    return max(count, sum(word.start < last.start + FRAME_SECONDS for word in reading))

@@ -33,12 +33,8 @@ class Reconciler:
         """Take a new reading of the speech from `start` on."""
         self.committed = [w for w in self.committed if w.end > start] or self.committed[-1:]
         count = count_committed(self.committed, reading)
-        if count:
-            last, again = self.committed[-1], reading[count - 1]
-            if letters(again.body) == letters(last.body) and again.end > last.start - DRIFT_SECONDS:
-                self.committed = reading[:count]
-            elif again.end >= last.start:
-                self.committed[-1] = replace(last, mark=again.mark)
+        if count and reading[count - 1].end > self.committed[-1].start - DRIFT_SECONDS:
+            self._refresh(reading[:count])
         self._previous, self.pending = self.pending, reading[count:]
 
     def count_ripe(self, now: float) -> int:
@@ -63,6 +59,15 @@ class Reconciler:
         if final:
             text += self.last_mark
         return Heard(text, self._spell(self.pending), paused, verbatim)
+
+    def _refresh(self, again: list[Word]) -> None:
+        """Take the new times and marks, but remember the letters that were really committed."""
+        if again[-1].end >= self.committed[-1].start:
+            self.committed[-1] = replace(self.committed[-1], mark=again[-1].mark)
+        for back in range(1, min(len(again), len(self.committed)) + 1):
+            if letters(again[-back].body) != letters(self.committed[-back].body):
+                break
+            self.committed[-back] = again[-back]
 
     def _spell(self, words: list[Word]) -> str:
         """Each word, after the mark of the one before."""

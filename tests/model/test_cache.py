@@ -127,7 +127,7 @@ def test_a_daemon_says_so_while_another_process_builds(session, hub):
     graph.unlink()
     with FileLock(graph.parents[1] / "lock"):
         daemon = Daemon(session, ready=False)
-        wait_for(lambda: "in another process" in daemon.log)
+        wait_for(lambda: daemon.request("status")["detail"] == "in another process")
     daemon.wait_state("idle")
 
 

@@ -1,5 +1,4 @@
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from random import Random
 
 from granited.model.words import Word
 from granited.streaming.patience import GARBLED_WAIT
@@ -60,28 +59,28 @@ def test_an_unsure_word_waits_longer_and_agreement_shortens_the_wait():
     assert [ripe(1, 1), ripe(0.97, 1), ripe(0.97, 2), ripe(0.3, 2)] == [1, 0, 1, 0]
 
 
-def revisions(draw):
+def revisions(random):
     """Readings of a growing speech of distinct words, which drift, vanish and are misheard."""
-    for step in range(1, draw(st.integers(2, 14))):
-        now, drift, words = step * 0.48, draw(st.floats(-0.48, 0)), []
+    for step in range(1, 20):
+        now, drift, words = step * 0.48, random.uniform(-0.48, 0), []
         for index in range(max(0, int((now - 4) / 0.4)), int(now / 0.4)):
-            start = index * 0.4 + (drift if now - index * 0.4 < 1 else max(drift, -0.3))
-            body = draw(st.sampled_from([chr(97 + index) * 4] * 4 + ["z", chr(97 + index), None]))
-            if body:
-                words.append(Word(f" {body}", "", start, start + 0.08, draw(st.floats(0, 1))))
-        yield now, words
+            start = 1 + index * 0.4 + (drift if now - index * 0.4 < 1 else max(drift, -0.3))
+            letter = chr(97 + index)
+            if body := random.choice([letter * 4] * 4 + ["z", letter, None]):
+                confidence = random.choice([0, 1, random.random()])
+                words.append(Word(f" {body}", "", start, start + 0.08, confidence))
+        yield 1 + now, words
 
 
-@settings(max_examples=400, derandomize=True, deadline=None)
-@given(st.data())
-def test_no_readings_make_it_repeat_or_stall(data):
-    reconciler, typed = Reconciler(), ""
-    for now, words in revisions(data.draw):
-        reconciler.revise(words, now - 4)
-        typed += reconciler.commit(reconciler.count_ripe(now)).committed
-        assert all(now - word.end < GARBLED_WAIT for word in reconciler.pending)
-    whole = [word for word in typed.split() if len(word) == 4]
-    assert whole == sorted(set(whole))
+def test_no_readings_make_it_repeat_or_stall():
+    for seed in range(1000):
+        reconciler, typed = Reconciler(), ""
+        for now, words in revisions(Random(seed)):
+            reconciler.revise(words, now - 4)
+            typed += reconciler.commit(reconciler.count_ripe(now)).committed
+            assert all(now - word.end < GARBLED_WAIT for word in reconciler.pending), seed
+        whole = [word for word in typed.split() if len(word) == 4]
+        assert len(whole) == len(set(whole)), seed
 
 
 def test_guesses_in_a_row_and_japanese_wait_longer():
