@@ -87,4 +87,5 @@ def _reporting_to(progress: Callable[[str], None]) -> Callable[..., object]:
 
     # tqdm's own lock is a semaphore, which Python warns of when the worker is killed.
     Bar.set_lock(threading.RLock())
-    return lambda **options: Bar(**options | {"disable": False, "leave": False, "mininterval": 1})
+    always: dict[str, Any] = {"disable": False, "leave": False, "mininterval": 1}
+    return lambda **options: Bar(**options | always)
