@@ -5,16 +5,15 @@ python -m benchmarks.files [MINUTES]
 
 import itertools
 import os
-import platform
 import subprocess
 import sys
 import tempfile
 import time
 import wave
-from pathlib import Path
 
 from benchmarks.dictations import recordings
 from benchmarks.peer import load_peer
+from benchmarks.report import print_table
 from benchmarks.scoring import count_errors, percent, units
 from granited.audio.samples import SAMPLE_RATE
 from granited.model.cache import prepare
@@ -83,14 +82,13 @@ def main(minutes=60):
     singly = percent(count_errors(truth, [units(" ".join(alone[clip] for clip in clips))]))
     whole = percent(count_errors(truth, [units(text)]))
 
-    cpu = Path("/proc/cpuinfo").read_text().partition("model name\t: ")[2].partition("\n")[0]
-    print(f"{cpu or platform.machine()}, {THREADS} threads, {minutes:g} minutes of speech")
-    print(f"""
-| Measure | granited | Compared with | Result |
-|---|---|---|---|
-| Word errors | {whole:.2f}% | the clips singly: {singly:.2f}% | {whole - singly:+.2f} points |
-| Times real time | {speed:.1f} | transcribe.cpp, first tenth: {peer:.1f} | {speed / peer:.2f}× |
-| Peak MB | {memory:.0f} | first tenth: {tenth_memory:.0f} | {memory / tenth_memory:.2f}× |""")
+    errors = f"{whole:.2f}%", f"the clips singly: {singly:.2f}%", f"{whole - singly:+.2f} points"
+    speeds = f"{speed:.1f}", f"transcribe.cpp, first tenth: {peer:.1f}", f"{speed / peer:.2f}×"
+    peaks = f"{memory:.0f}", f"first tenth: {tenth_memory:.0f}", f"{memory / tenth_memory:.2f}×"
+    print_table(
+        [f"{minutes:g} minutes, {THREADS} threads", "granited", "Compared with", "Result"],
+        [["Word errors", *errors], ["Times real time", *speeds], ["Peak MB", *peaks]],
+    )
 
 
 if __name__ == "__main__":

@@ -62,7 +62,7 @@ def step_times(model, samples):
 
 def agreement(ours, exact):
     """The share of frames with the same best token, and the gaps between likely tokens' scores."""
-    ours, exact = (sum(readings, Frames.empty()) for readings in (ours, exact))
+    ours, exact = (sum(readings, Frames.blank(0)) for readings in (ours, exact))
     same = ours.tokens[:, :, None] == exact.tokens[:, None, :]
     gaps = np.abs(ours.scores[:, :, None] - exact.scores[:, None, :])
     likely = exact.scores[:, None, :] > np.log(LEAST_CHANCE)

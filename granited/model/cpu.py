@@ -41,7 +41,7 @@ class CpuEncoder:
                 tokens, scores = self._session.run(["tokens", "scores"], feeds)
                 yield Frames(tokens[0], scores[0])[:count]
             else:
-                yield Frames.empty()
+                yield Frames.blank(0)
 
     def reader(self) -> "CpuReader":
         return CpuReader(self._session, self._sizes)

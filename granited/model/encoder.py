@@ -23,10 +23,6 @@ class Frames:
     scores: NDArray[np.float32]
 
     @classmethod
-    def empty(cls) -> Self:
-        return cls.blank(0)
-
-    @classmethod
     def blank(cls, count: int) -> Self:
         scores = np.full((count, TOP_TOKENS), -np.inf, np.float32)
         scores[:, 0] = 0

@@ -21,7 +21,7 @@ def count_committed(committed: list[Word], reading: list[Word]) -> int:
         return 0
     last = committed[-1]
     typed = letters("".join(word.body for word in committed))
-    fewest = sum(word.start < last.start for word in reading if word.end <= last.start)
+    fewest = sum(word.end <= last.start for word in reading)
     most = sum(word.start < last.end + DRIFT_SECONDS for word in reading)
 
     def fit(count: int) -> float:

@@ -31,7 +31,8 @@ def seconds_to_wait(before: Word | None, word: Word, after: Word | None, *, agre
     if not after:
         doubt *= UNFOLLOWED_WEIGHT
     wait = SECONDS_FOR_TENFOLD_DOUBT * math.log10(max(1, doubt / NEGLIGIBLE_DOUBT))
-    least = (
-        UNSPACED_WAIT if re.search(f"[{UNSPACED}]", word.body) else 0 if after else UNFOLLOWED_WAIT
-    )
-    return min(max(wait, least), LONGEST_WAIT)
+    if re.search(f"[{UNSPACED}]", word.body):
+        wait = max(wait, UNSPACED_WAIT)
+    elif not after:
+        wait = max(wait, UNFOLLOWED_WAIT)
+    return min(wait, LONGEST_WAIT)
