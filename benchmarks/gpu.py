@@ -62,7 +62,7 @@ def step_times(model, samples):
 
 def agreement(ours, exact):
     """The share of frames with the same best token, and the gaps between likely tokens' scores."""
-    ours, exact = (sum(readings, Frames.blank(0)) for readings in (ours, exact))
+    ours, exact = (sum(readings[1:], readings[0]) for readings in (ours, exact))
     same = ours.tokens[:, :, None] == exact.tokens[:, None, :]
     gaps = np.abs(ours.scores[:, :, None] - exact.scores[:, None, :])
     likely = exact.scores[:, None, :] > np.log(LEAST_CHANCE)
@@ -110,7 +110,7 @@ def measure(provider, folder, clips, window, peer):
     from_samples = median_seconds(lambda: transcribe(blocks), repeat)
 
     ours = list(model.encoder.read_clips(clip.samples for clip in clips))
-    exact = [Frames(*best) for best in peer["frames"]]
+    exact = [Frames(tokens[:, None], scores[:, None]) for tokens, scores in peer["frames"]]
     same, gaps = agreement(ours, exact)
     errors, exact_errors = (
         percent(word_errors(clips, [join(model.decode(each, 0, None)) for each in readings]))

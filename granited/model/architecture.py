@@ -14,7 +14,9 @@ FRAME_SECONDS = 0.08
 RATES = (4, 2, 1)
 """Rows for each output frame in the first block, the second, and all the others."""
 TOP_TOKENS = 16
-"""How many tokens of each frame the graph returns."""
+"""How many tokens of each frame the graph returns, for each of its readings."""
+READINGS = 2
+"""The last block's, and the draft that the middle block makes."""
 
 
 def frame_at(seconds: float) -> int:

@@ -16,7 +16,7 @@ Progress = Callable[[Literal["downloading", "building"], str], None]
 GRAPH = "graph.onnx"
 _SIZES = "sizes.json"
 # Raise this whenever the builder writes a different graph.
-_FORMAT = 2
+_FORMAT = 3
 
 
 def graph_folder(settings: ModelSettings, precision: Precision) -> Path:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from granited.audio.samples import Samples
-from granited.model.architecture import TOP_TOKENS
+from granited.model.architecture import READINGS, TOP_TOKENS
 
 BLANK = 0
 MAX_WINDOW = 128
@@ -19,24 +19,39 @@ MAX_WINDOW = 128
 class Frames:
     """For each 80 ms frame, its best tokens and their log-probabilities, the best first."""
 
-    tokens: NDArray[np.int64]
-    scores: NDArray[np.float32]
+    all_tokens: NDArray[np.int64]
+    """By frame, reading and rank."""
+    all_scores: NDArray[np.float32]
 
     @classmethod
     def blank(cls, count: int) -> Self:
-        scores = np.full((count, TOP_TOKENS), -np.inf, np.float32)
-        scores[:, 0] = 0
-        return cls(np.full((count, TOP_TOKENS), BLANK), scores)
+        scores = np.full((count, READINGS, TOP_TOKENS), -np.inf, np.float32)
+        scores[..., 0] = 0
+        return cls(np.full(scores.shape, BLANK), scores)
+
+    @property
+    def tokens(self) -> NDArray[np.int64]:
+        return self.all_tokens[:, 0]
+
+    @property
+    def scores(self) -> NDArray[np.float32]:
+        return self.all_scores[:, 0]
+
+    @property
+    def draft(self) -> "Frames":
+        """The middle block's reading. It spells worse, but keeps words that later blocks drop."""
+        return Frames(self.all_tokens[:, ::-1], self.all_scores[:, ::-1])
 
     def __len__(self) -> int:
-        return len(self.tokens)
+        return len(self.all_tokens)
 
     def __getitem__(self, part: slice) -> "Frames":
-        return Frames(self.tokens[part], self.scores[part])
+        return Frames(self.all_tokens[part], self.all_scores[part])
 
     def __add__(self, later: "Frames") -> "Frames":
         return Frames(
-            np.vstack([self.tokens, later.tokens]), np.vstack([self.scores, later.scores])
+            np.vstack([self.all_tokens, later.all_tokens]),
+            np.vstack([self.all_scores, later.all_scores]),
         )
 
 

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from onnx import TensorProto
 
-from granited.model.architecture import RATES, TOP_TOKENS
+from granited.model.architecture import RATES
 from granited.model.frontend import add_stateless_front_end
 from granited.model.inputs import HIDDEN, SHAPE_NODES
 from granited.model.parameters import Affine, Parameters, Weights
+from granited.model.ranking import add_ranking
 from granited.model.writer import MICROSOFT, GraphWriter, Value
 
 # The mean of every normalised row: see `_after_norm`.
@@ -70,16 +71,13 @@ class FusedConformer:
         for layer, rate in enumerate(sizes.layer_rates):
             x = self.block(x, layer, rate, layouts[rate])
             if layer + 1 == sizes.num_hidden_layers // 2:
-                guess = self.branch(op("Softmax", head(x)), affine("out_mid"))
+                draft = head(x)
+                guess = self.branch(op("Softmax", draft), affine("out_mid"))
                 x = op("Add", x, self.summed(guess))
-        self.best_tokens(head(x))
-
-    def best_tokens(self, logits: Value) -> None:
-        """One output, of tokens and then their scores: each costs a wait for the device."""
-        op = self.op
-        best = self.graph.op_many("TopK", 2, op("LogSoftmax", logits), [TOP_TOKENS])
+        best = add_ranking(self.graph, head(x), draft)
         scores, tokens = (op("Cast", each, to=TensorProto.FLOAT) for each in best)
-        self.graph.output("best", op("Concat", tokens, scores, axis=2), np.float32)
+        # One output, since each costs a wait for the device.
+        self.graph.output("best", op("Concat", tokens, scores, axis=3), np.float32)
 
     def layout(self, rate: int) -> _Layout:
         op, heads, width = self.op, self.sizes.num_attention_heads, f"width_{rate}"

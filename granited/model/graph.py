@@ -12,10 +12,11 @@ import ml_dtypes  # noqa: F401  (teaches numpy the checkpoint's bfloat16)
 import numpy as np
 from safetensors import safe_open
 
-from granited.model.architecture import RATES, TOP_TOKENS, read_architecture
+from granited.model.architecture import RATES, read_architecture
 from granited.model.frontend import add_front_end
 from granited.model.fused import FusedConformer
 from granited.model.parameters import Affine, Parameters, Weights
+from granited.model.ranking import add_ranking
 from granited.model.settings import Precision
 from granited.model.spread import SpreadConformer
 from granited.model.writer import MICROSOFT, GraphWriter, Value
@@ -56,8 +57,9 @@ class Conformer:
         for layer, rate in enumerate(sizes.layer_rates):
             x = self.block(x, layer, rate, layouts[rate])
             if layer + 1 == sizes.num_hidden_layers // 2:
-                x = op("Add", x, self.named_linear("out_mid")(op("Softmax", head(x))))
-        scores, tokens = self.graph.op_many("TopK", 2, op("LogSoftmax", head(x)), [TOP_TOKENS])
+                draft = head(x)
+                x = op("Add", x, self.named_linear("out_mid")(op("Softmax", draft)))
+        scores, tokens = add_ranking(self.graph, head(x), draft)
         self.graph.output("tokens", tokens, np.int64)
         self.graph.output("scores", scores, np.float32)
 

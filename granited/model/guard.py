@@ -11,7 +11,7 @@ from granited.model.encoder import Encoder, Frames, Pace, PassInterruptedError
 
 
 def _checked(frames: Frames) -> Frames:
-    if np.isnan(frames.scores).any() or not np.isfinite(frames.scores[:, 0]).all():
+    if np.isnan(frames.all_scores).any() or not np.isfinite(frames.scores[:, 0]).all():
         raise ModelError("its output is not a number (NaN)")
     return frames
 

@@ -12,7 +12,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from granited.audio.samples import Samples
-from granited.model.architecture import FRAME, TOP_TOKENS, Architecture
+from granited.model.architecture import FRAME, READINGS, TOP_TOKENS, Architecture
 from granited.model.encoder import MAX_WINDOW, Frames, Pace
 from granited.model.inputs import (
     Feeds,
@@ -62,7 +62,7 @@ def _audio_feeds(clips: list[Samples], frames: int) -> Feeds:
 
 def _frames(best: NDArray[np.float32], clip: Samples) -> Frames:
     best = best[: row_count(len(clip), 1)]
-    return Frames(best[:, :TOP_TOKENS].astype(np.int64), best[:, TOP_TOKENS:])
+    return Frames(best[..., :TOP_TOKENS].astype(np.int64), best[..., TOP_TOKENS:])
 
 
 class _Bucket:
@@ -83,7 +83,7 @@ class _Bucket:
         for name, buffer in self._inputs.items():
             buffer.update_inplace(feeds[name])
             self._binding.bind_ortvalue_input(name, buffer)
-        best = np.empty((1, frames, 2 * TOP_TOKENS), np.float32)
+        best = np.empty((1, frames, READINGS, 2 * TOP_TOKENS), np.float32)
         self._binding.bind_ortvalue_output("best", allocate(best))
 
     def read(self, samples: Samples, lead: Samples | None) -> Frames:

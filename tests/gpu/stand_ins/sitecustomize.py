@@ -32,7 +32,7 @@ def misbehave(fault, frames=None):
         case "is slow" if frames:
             time.sleep(0.5)
         case "gives NaN" if frames:
-            return replace(frames, scores=frames.scores * np.nan)
+            return replace(frames, all_scores=frames.all_scores * np.nan)
         case "mishears" if frames:
             return replace(frames, tokens=frames.tokens[::-1])
     return frames
