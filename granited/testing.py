@@ -13,7 +13,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from granited.config import Config, Settings
-from granited.dictation import Command, Target
+from granited.dictation import Command, Dictation, Target
 from granited.events import Event, Reason
 from granited.hookspecs import hookimpl
 from granited.host.broadcast import broadcast
@@ -93,6 +93,11 @@ class Desk:
             events += made
             self._settle()
         return Dictated(writer.text, events, self.errors[earlier_errors:])
+
+    def listens_for(self, profile: str | None = None) -> tuple[str, ...]:
+        """The phrases that the decoder would be given."""
+        languages = self._registry.config.languages
+        return self._registry.chain(Dictation(0, languages, profile)).listens_for
 
     def repeat(self, text: str) -> None:
         """As `granited last --type`."""

@@ -41,9 +41,12 @@ def replay(
     with Processors(config) as processors:
         for id, file in enumerate(files or [str(SAMPLE_FILE)], start=1):
             audio = _in_real_time(AudioFile(file)) if realtime else AudioFile(file)
-            speech = live.replay(model, audio, vocabulary, patient=patient)
+            chain = processors.chain(id, profile)
+            speech = live.replay(
+                model, audio, vocabulary, phrases=chain.listens_for, patient=patient
+            )
             try:
-                _print(_events(id, speech, processors.chain(id, profile)), as_json, realtime)
+                _print(_events(id, speech, chain), as_json, realtime)
             except AudioFileError as error:
                 print_error(error)
                 failed = True

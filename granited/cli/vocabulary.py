@@ -18,7 +18,8 @@ def vocabulary() -> None:
 @click.argument("words", nargs=-1, required=True, metavar="WORD...")
 def add(words: tuple[str, ...]) -> None:
     """Add words, or change their spelling. Quote a name of several words."""
-    from granited.model.vocabulary import LONGEST_ENTRY, sound_of, tidy
+    from granited.model.lexicon import sound_of
+    from granited.model.vocabulary import LONGEST_ENTRY, tidy
 
     new = {sound_of(word): tidy(word) for word in words}
     for sound, entry in new.items():
@@ -35,7 +36,7 @@ def add(words: tuple[str, ...]) -> None:
 @click.argument("words", nargs=-1, required=True, metavar="WORD...")
 def remove(words: tuple[str, ...]) -> None:
     """Remove words, whatever their capitals."""
-    from granited.model.vocabulary import sound_of
+    from granited.model.lexicon import sound_of
 
     with _editing() as lines:
         listed = set(map(sound_of, lines)) - {""}

@@ -119,6 +119,11 @@ class Writing:
         """The text may be a password, and belongs in no event."""
         return self._writer.concealed
 
+    @property
+    def listens_for(self) -> tuple[str, ...]:
+        """Known once `dictation` has returned."""
+        return self._writer.listens_for
+
     async def dictation(self) -> Dictation:
         return await asyncio.shield(self._opened)
 

@@ -18,6 +18,7 @@ PIECE_LIMIT = 10_000
 class GuardedStage:
     def __init__(self, plugin: Plugin, processor: Processor) -> None:
         self.order = int(processor.order)
+        self.listens_for = _phrases_of(processor)
         self._plugin = plugin
         self._processor = processor
         self._failed = False
@@ -60,6 +61,13 @@ def stages_here(plugin: Plugin, dictation: Dictation, settings: Settings) -> lis
     """Only for code that runs on the plugin's thread."""
     processors = plugin.call_here("make_processors", dictation=dictation, settings=settings)
     return [GuardedStage(plugin, processor) for processor in processors or ()]
+
+
+def _phrases_of(processor: Processor) -> tuple[str, ...]:
+    phrases = getattr(processor, "listens_for", ())
+    if not isinstance(phrases, tuple | list) or not all(isinstance(p, str) for p in phrases):
+        raise MisuseError("a processor's listens_for must be a tuple of strings")
+    return tuple(phrases)
 
 
 def _run(processor: Processor, pieces: list[Piece]) -> list[Piece]:

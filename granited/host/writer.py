@@ -56,6 +56,10 @@ class Writer:
         self._chain = registry.chain(self.dictation)
         return self.dictation
 
+    @property
+    def listens_for(self) -> tuple[str, ...]:
+        return self._chain.listens_for
+
     def write(self, heard: Heard) -> list[Event]:
         events = self._deliver(self._chain.feed(heard))
         self.text = self._chain.text

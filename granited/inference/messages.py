@@ -44,8 +44,9 @@ class Audio(Message):
     samples: bytes
 
 
-class Patient(Message):
+class Configure(Message):
     patient: bool
+    phrases: tuple[str, ...]
 
 
 class Finish(Message):
@@ -88,5 +89,5 @@ class Update(Message):
     """None in a dictation's last update."""
 
 
-Order = Load | Begin | Audio | Patient | Finish | Abort | Ping
+Order = Load | Begin | Audio | Configure | Finish | Abort | Ping
 Answer = Trying | Status | Notice | Failure | Update | Ping

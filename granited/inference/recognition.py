@@ -35,8 +35,8 @@ class Recognition:
             self._audio.append(samples)
             self._send(say.Audio(samples.tobytes()))
 
-    def set_patient(self, patient: bool) -> None:
-        self._order(say.Patient(patient))
+    def configure(self, *, patient: bool = False, phrases: tuple[str, ...] = ()) -> None:
+        self._order(say.Configure(patient, phrases))
 
     def finish(self) -> None:
         """The key came up. Go on feeding: the engine listens on while it hears a word."""

@@ -20,6 +20,7 @@ from granited.inference import messages as say
 from granited.inference.messages import LENGTH, ModelStatus, Order
 from granited.model.encoder import PassInterruptedError
 from granited.model.gpu.device import summary
+from granited.model.lexicon import Lexicon
 from granited.model.loading import load_model
 from granited.model.model import Model
 from granited.model.sample import read_sample
@@ -108,8 +109,8 @@ class Worker:
                 self._engine = Engine(model, self._vocabulary(), bookmark=order.bookmark)
             case say.Audio() if self._engine:
                 self._engine.feed(np.frombuffer(order.samples, np.float32))
-            case say.Patient() if self._engine:
-                self._engine.patient = order.patient
+            case say.Configure() if self._engine:
+                self._engine.patient, self._engine.phrases = order.patient, Lexicon(order.phrases)
             case say.Finish():
                 self._finishing = order
             case say.Abort():

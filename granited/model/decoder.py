@@ -10,11 +10,9 @@ from tokenizers import Tokenizer
 
 from granited.model.architecture import FRAME_SECONDS
 from granited.model.encoder import BLANK, Frames
-from granited.model.omitted import OmittedWords
-from granited.model.words import Word
+from granited.model.lattice import Alphabet
+from granited.model.words import UNSPACED, Word
 
-UNSPACED = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff々"
-"""Kana and kanji, as a character class."""
 _MARK = r'\s?[.,;:!?…。、！？]+["»”」』)]*'
 _OPENING = "¿¡«„「『"
 # A word ends before a space, unless a mark follows that, and on either side of kana and kanji.
@@ -41,7 +39,7 @@ class Decoder:
         self._anchor = self._tokenizer.encode("a").ids[-1]
         self.texts = [self._spell([token]) for token in range(self._tokenizer.get_vocab_size())]
         """The text of each token: empty for the blank and other control tokens."""
-        self.omitted = OmittedWords(self.texts, lambda text: self._tokenizer.encode(text).ids)
+        self.alphabet = Alphabet(self.texts)
         self._no_speech = self._tokenizer.token_to_id("<|nospeech|>")
         self._is_mark = np.array([bool(re.fullmatch(_MARK, text)) for text in self.texts])
 

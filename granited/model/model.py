@@ -8,6 +8,7 @@ import numpy as np
 from granited.audio.samples import SAMPLE_RATE, Samples
 from granited.model.decoder import Decoder
 from granited.model.encoder import Encoder, Frames
+from granited.model.lexicon import Lexicon
 from granited.model.settings import Provider
 from granited.model.spotting import Spotter
 from granited.model.vocabulary import Vocabulary
@@ -15,6 +16,7 @@ from granited.model.words import Word
 
 # On real words, the chance is too small to be among a frame's best tokens.
 _SUSPICIOUS = 0.002
+_NOTHING = Vocabulary()
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,15 @@ class Model:
             self.decoder.chance_of_no_speech(next(self.encoder.read_clips([twice]))) > _SUSPICIOUS
         )
 
-    def decode(self, frames: Frames, first_frame: int, vocabulary: Vocabulary | None) -> list[Word]:
+    def decode(
+        self,
+        frames: Frames,
+        first_frame: int,
+        vocabulary: Vocabulary | None,
+        phrases: Lexicon | None = None,
+    ) -> list[Word]:
         words = self.decoder.decode(frames, first_frame)
-        if not vocabulary:
+        if not (vocabulary or phrases):
             return words
-        return Spotter(vocabulary, self.decoder.texts, frames, first_frame).respell(words)
+        spotter = Spotter(self.decoder.alphabet, frames, first_frame, words)
+        return spotter.respell(vocabulary or _NOTHING, phrases or _NOTHING)

@@ -1,152 +1,178 @@
-"""Biases decoding toward the vocabulary.
+"""Biases decoding toward the user's vocabulary, and toward the phrases that plugins listen for.
 
-From each word's start, a search follows every path through the frames' best tokens that spells the
-beginning of an entry. An entry replaces the words under it if its path is nearly as likely as
-theirs. The longer the entry and the more it resembles them, the more it may cost.
+An entry replaces the words under it if its path through the frames is likely enough. A phrase may
+also stand where there is no word: the model learnt from transcripts that leave out "comma".
 """
 
-import functools
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
-
-from granited.model.architecture import frame_at
+from granited.model import allowance
+from granited.model.architecture import FRAME_SECONDS
 from granited.model.encoder import Frames
-from granited.model.vocabulary import Vocabulary, sound_of
-from granited.model.words import Word
+from granited.model.lattice import Alphabet, Lattice, Spot
+from granited.model.lexicon import Lexicon
+from granited.model.passages import Passage, Passages
+from granited.model.vocabulary import LONGEST_NAME, Vocabulary, is_verbatim
+from granited.model.words import UNSPACED, Word
 
-# Costs are in nats, against the best path.
-ALLOWANCE_PER_LETTER = 1.1
-LEAST_SHARE = 0.2
-"""Of that allowance, for an entry with no letter in common with what was heard."""
-MOST_ALLOWANCE = 10.0
-COST_OF_A_SPACE = 7.0
-EARLY_FRAMES = 2
-UNSURE = 0.9
-LONGEST_NAME = 3
+COST_OF_THE_DRAFT = 1.0
+"""For the vocabulary, since the draft spells worse."""
+RESTORED_CONFIDENCE = 0.8
 _OPENING, _CLOSING = re.compile(r"""\s*[¿¡«„「『("]*"""), re.compile(r"""[»”」』)"]*$""")
 
-_token_sound = functools.cache(sound_of)
 
-
-class _Option(NamedTuple):
-    token: int
-    sound: str
-    starts_word: bool
-    cost: float
+_Offer = tuple[Spot, Passage, float]
 
 
 class _Match(NamedTuple):
     margin: float
-    first: int
-    stop: int
+    passage: Passage
+    spot: Spot
     spelling: str
+    is_phrase: bool
+
+    def clashes_with(self, other: "_Match") -> bool:
+        ours, theirs = self.passage, other.passage
+        if ours.first < theirs.stop and theirs.first < ours.stop:
+            return True
+        if self.spot.sound == other.spot.sound and ours[:2] == theirs[:2]:
+            return True
+        in_a_gap = not (ours.sound and theirs.sound)
+        return (
+            in_a_gap and self.spot.first <= other.spot.last and other.spot.first <= self.spot.last
+        )
 
 
 class Spotter:
     """For one reading: `words` were decoded from `frames`, which start at `first_frame`."""
 
     def __init__(
-        self, vocabulary: Vocabulary, token_texts: list[str], frames: Frames, first_frame: int
+        self, alphabet: Alphabet, frames: Frames, first_frame: int, words: list[Word]
     ) -> None:
-        self._vocabulary, self._first_frame = vocabulary, first_frame
-        self._options: list[list[_Option]] = [[] for _ in range(len(frames))]
-        costs = frames.scores[:, :1] - frames.scores
-        near = costs < MOST_ALLOWANCE
-        columns = near.nonzero()[0], frames.tokens[near], costs[near]
-        for frame, token, cost in zip(*(column.tolist() for column in columns), strict=True):
-            text = token_texts[token]
-            self._options[frame].append(_Option(token, _token_sound(text), text[:1] == " ", cost))
+        self._frames, self._first_frame = frames, first_frame
+        self._text = Passages(words, first_frame)
+        self._alphabet, self._draft = alphabet, Lattice(alphabet, frames.draft)
 
-    def respell(self, words: list[Word]) -> list[Word]:
-        matches = [match for first in range(len(words)) for match in self._search(words, first)]
-        matches += self._lookalikes(words)
-        chosen: dict[int, _Match] = {}
+    def respell(self, vocabulary: Vocabulary, phrases: Lexicon) -> list[Word]:
+        matches = [*self._entries(vocabulary)] if vocabulary else []
+        matches += self._phrases(phrases) if phrases else []
+        chosen: list[_Match] = []
         for match in sorted(matches, reverse=True):
-            span = range(match.first, match.stop)
-            if chosen.keys().isdisjoint(span):
-                chosen |= dict.fromkeys(span, match)
-        return [
-            _spelt(words[index : chosen[index].stop], chosen[index].spelling)
-            if index in chosen
-            else word
-            for index, word in enumerate(words)
-            if index not in chosen or chosen[index].first == index
-        ]
+            heard = match.passage.sound
+            is_wanted = heard in vocabulary.spellings or heard in phrases.spellings
+            if (heard == match.spot.sound or not is_wanted) and not any(
+                map(match.clashes_with, chosen)
+            ):
+                chosen.append(match)
+        words = list(self._text.words)
+        for match in sorted(chosen, key=lambda m: (m.passage[:2], m.spot.first), reverse=True):
+            self._write(words, match)
+        return words
 
-    def _search(self, words: list[Word], first: int) -> Iterator[_Match]:
-        """The entries that could stand for the words from `first` up to some later word."""
-        paths = {("", 0): 0.0}
-        frame = max(0, self._frame(words[first].start) - EARLY_FRAMES)
-        if first:
-            frame = max(frame, self._frame(words[first - 1].end))
-        for stop in range(first + 1, len(words) + 1):
-            until = self._frame(words[stop].start) if stop < len(words) else len(self._options)
-            # Inside a token, there is no telling which of its characters an entry would replace.
-            if until <= frame:
+    def _in_final(self, lexicon: Lexicon, limit: float) -> Iterator[_Offer]:
+        final = Lattice(self._alphabet, self._frames)
+        for spot in final.search(lexicon, limit):
+            yield spot, *self._text.under(spot, final)
+
+    def _in_draft(self, lexicon: Lexicon, limit: float, surcharge: float = 0) -> Iterator[_Offer]:
+        for spot in self._draft.search(lexicon, limit - surcharge):
+            passage, cost = self._text.under_draft(spot, self._draft)
+            yield spot, passage, cost + surcharge
+
+    def _entries(self, vocabulary: Vocabulary) -> Iterator[_Match]:
+        text, limit = self._text, allowance.VOCABULARY_LIMIT
+        offers = (
+            *self._in_final(vocabulary, limit),
+            *self._in_draft(vocabulary, limit, COST_OF_THE_DRAFT),
+        )
+        for spot, passage, cost in (*offers, *self._lookalikes(vocabulary)):
+            if not passage.sound or passage.glued:
                 continue
-            for options in self._options[frame:until]:
-                if not (paths := self._extend(paths, options)):
-                    return
-            frame = until
-            paths = {path: cost for path, cost in paths.items() if path[0]}
-            for (sound, _), cost in paths.items():
-                if entry := self._vocabulary.spellings.get(sound):
-                    margin = _allowance(sound, words, first, stop) - cost
-                    if margin > 0:
-                        yield _Match(margin, first, stop, entry)
+            confidence, is_name = text.confidence(passage, spot.sound), text.is_name(passage.first)
+            margin = allowance.for_entry(spot.sound, passage.sound, confidence, is_name) - cost
+            if passage.sound == spot.sound:
+                is_meant = margin > 0 or cost == 0
+            else:
+                is_meant = margin > 0 and not (
+                    text.echoes_neighbour(spot, passage) or self._swallows_a_word(spot, passage)
+                )
+            if is_meant:
+                yield _Match(margin, passage, spot, vocabulary.spellings[spot.sound], False)
 
-    def _extend(
-        self, paths: dict[tuple[str, int], float], options: list[_Option]
-    ) -> dict[tuple[str, int], float]:
-        """A path is what it has spelt and its last token. Of equal paths, the cheapest goes on."""
-        extended: dict[tuple[str, int], float] = {}
-        for (spelt, previous), so_far in paths.items():
-            for token, sound, starts_word, cost in options:
-                longer = spelt
-                if sound and token != previous:
-                    longer += sound
-                    if longer not in self._vocabulary.prefixes:
-                        continue
-                    if starts_word and spelt and spelt not in self._vocabulary.breaks:
-                        cost += COST_OF_A_SPACE
-                if so_far + cost < extended.get((longer, token), MOST_ALLOWANCE):
-                    extended[longer, token] = so_far + cost
-        return extended
+    def _phrases(self, phrases: Lexicon) -> Iterator[_Match]:
+        text = self._text
+        for spot, passage, cost in self._in_draft(phrases, allowance.PHRASE_LIMIT):
+            confidence = math.prod(w.confidence for w in text.words[passage.first : passage.stop])
+            margin = allowance.for_phrase(spot.sound, passage.sound, confidence) - cost
+            if (
+                margin > 0
+                and text.has_room(spot, passage)
+                and not text.echoes_neighbour(spot, passage)
+            ):
+                yield _Match(margin, passage, spot, phrases.spellings[spot.sound], True)
 
-    def _lookalikes(self, words: list[Word]) -> Iterator[_Match]:
+    def _lookalikes(self, vocabulary: Vocabulary) -> Iterator[_Offer]:
         """A name can be spelt in ways that sound the same, and the model may offer only one."""
-        run = 0
-        for stop, word in enumerate(words, start=1):
-            mid_sentence = stop > 1 and not words[stop - 2].mark
-            is_name = mid_sentence and word.body.lstrip()[0].isupper()
-            run = (run * mid_sentence + 1) if is_name or word.confidence < UNSURE else 0
-            for count in range(1, min(run, LONGEST_NAME) + 1):
-                heard = "".join(each.body for each in words[stop - count : stop])
-                entry = self._vocabulary.nearest(sound_of(heard))
-                if entry and len(entry.split()) == count:
-                    # Any entry that the model offered comes first, and then the longest name.
-                    yield _Match(-1 / count, stop - count, stop, entry)
+        text, cost, run = self._text, allowance.VOCABULARY_LIMIT, 0
+        for stop, word in enumerate(text.words, start=1):
+            if stop > 1 and text.words[stop - 2].mark:
+                run = 0
+            run = run + 1 if text.is_name(stop - 1) or word.confidence < allowance.UNSURE else 0
+            for first in range(stop - min(run, LONGEST_NAME), stop):
+                passage = text.between(first, stop)
+                if sound := vocabulary.nearest(passage.sound):
+                    yield (
+                        Spot(sound, cost, text.starts[first], text.ends[stop - 1] - 1),
+                        passage,
+                        cost,
+                    )
 
-    def _frame(self, seconds: float) -> int:
-        return frame_at(seconds) - self._first_frame
+    def _swallows_a_word(self, spot: Spot, passage: Passage) -> bool:
+        """The passage would be no less like the entry without its first or its last word."""
+        first, stop = passage.first, passage.stop
+        shorter = self._text.between(first + 1, stop), self._text.between(first, stop - 1)
+        likenesses = [allowance.likeness(each.sound, spot.sound) for each in (passage, *shorter)]
+        return stop - first > 1 and likenesses[0] <= max(likenesses[1:])
 
+    def _write(self, words: list[Word], match: _Match) -> None:
+        first, stop, heard, glued = match.passage
+        old = words[first:stop]
+        if not match.is_phrase:
+            words[first:stop] = [_spelt(old, match.spelling)]
+        elif glued or heard != match.spot.sound:
+            mark = old[-1].mark if old else self._take_late_mark(words, match)
+            new = self._phrase(match, mark)
+            if glued:
+                body, end = old[0].body[: glued + 1], new[0].start
+                new.insert(0, replace(old[0], body=body, mark="", end=max(end, old[0].start)))
+            words[first:stop] = new
 
-def _allowance(sound: str, words: list[Word], first: int, stop: int) -> float:
-    heard = sound_of("".join(word.body for word in words[first:stop]))
-    neighbours = words[max(first - 1, 0) : first] + words[stop : stop + 1]
-    # When the model is unsure of a word's timing, its tokens show in the frames next door too.
-    if heard != sound and any(sound_of(word.body)[:4] == sound[:4] for word in neighbours):
-        return 0
-    likeness = LEAST_SHARE + (1 - LEAST_SHARE) * Indel.normalized_similarity(heard, sound)
-    return min(MOST_ALLOWANCE, ALLOWANCE_PER_LETTER * len(sound) * likeness)
+    def _take_late_mark(self, words: list[Word], match: _Match) -> str:
+        """A mark that the model wrote only after an omitted phrase belongs behind it."""
+        index = match.passage.first - 1
+        if index < 0 or self._frames.tokens[self._text.ends[index] : match.spot.first, 0].any():
+            return ""
+        mark, words[index] = words[index].mark, replace(words[index], mark="")
+        return mark
+
+    def _phrase(self, match: _Match, mark: str) -> list[Word]:
+        """Word by word, since one commit may end and the next begin inside it."""
+        parts, spot = match.spelling.split(), match.spot
+        start = (self._first_frame + spot.first) * FRAME_SECONDS
+        each = (spot.last + 1 - spot.first) * FRAME_SECONDS / len(parts)
+        space = "" if re.match(f"[{UNSPACED}]", match.spelling) else " "
+        words = [
+            Word(space + part, "", start + each * n, start + each * (n + 1), RESTORED_CONFIDENCE)
+            for n, part in enumerate(parts)
+        ]
+        return [*words[:-1], replace(words[-1], mark=mark)]
 
 
 def _spelt(words: list[Word], spelling: str) -> Word:
-    """An entry in plain lower case is not verbatim: it still gets a capital to start a sentence."""
     opening, closing = _OPENING.findall(words[0].body)[0], _CLOSING.findall(words[-1].body)[0]
     return replace(
         words[-1],
@@ -154,5 +180,5 @@ def _spelt(words: list[Word], spelling: str) -> Word:
         mark=words[-1].mark.removeprefix(spelling[-1]),
         start=words[0].start,
         confidence=min(word.confidence for word in words),
-        verbatim=not (spelling.isalpha() and spelling.islower()),
+        verbatim=is_verbatim(spelling),
     )

@@ -1,58 +1,68 @@
 """The user's own words: a text file with a name or term on each line."""
 
 import functools
-import re
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
 from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel
 
 from granited import paths
 from granited.config import read_text
 from granited.errors import ConfigError
+from granited.model.allowance import UNSURE, outline
+from granited.model.lexicon import Lexicon, sound_of
+from granited.model.words import Word, join
 
 MOST_ENTRIES = 50_000
 LONGEST_ENTRY = 100
-# The signs of "C++" and "C#" stay, or they would match any "c". So do Japanese voicing marks.
-_UNSPOKEN = re.compile(r"[^\w'+#\u3099\u309a]|_")
-_BREAK = re.compile(r"[\s._/-]|(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z\d])(?=[A-Z][a-z])")
-_LEAST_LIKENESS = 0.8
+LONGEST_NAME = 3
+"""In words, as the model writes them."""
+_LEAST_LIKENESS = 0.75
+_SHORTEST_BEGINNING = 2
 
 
-def sound_of(text: str) -> str:
-    """What an entry and the model's own spelling of it share: no capitals, accents or spaces."""
-    return _UNSPOKEN.sub("", unicodedata.normalize("NFD", text.lower().replace("’", "'")))
+def is_verbatim(entry: str) -> bool:
+    """One in plain lower case is not: it still gets a capital to start a sentence."""
+    return not (entry.isalpha() and entry.islower())
 
 
-class Vocabulary:
+class Vocabulary(Lexicon):
     def __init__(self, entries: Iterable[str] = ()) -> None:
-        self.spellings = {sound: entry for entry in entries if (sound := sound_of(entry))}
-        self.prefixes = {key[:end] for key in self.spellings for end in range(1, len(key) + 1)}
-        self.breaks = {
-            sound_of(entry[: gap.start()])
-            for entry in self.spellings.values()
-            for gap in _BREAK.finditer(entry)
-        }
-        """Prefixes that a space may follow: the "ada" of "Ada King", the "git" of "GitHub"."""
+        super().__init__(entries)
         self._sounds = list(self.spellings)
+        self._outlines = [outline(sound) for sound in self._sounds]
+        self._beginnings = {
+            whole[:end]
+            for whole, entry in zip(self._outlines, self.spellings.values(), strict=True)
+            if is_verbatim(entry)
+            for end in range(_SHORTEST_BEGINNING, len(whole))
+        }
         self.nearest = functools.lru_cache(maxsize=256)(self._nearest)
 
-    def __bool__(self) -> bool:
-        return bool(self.spellings)
+    def count_unfinished(self, words: list[Word]) -> int:
+        """How many of the last words may be the start of an entry with a spelling of its own."""
+        # An unsure last word may be the rest of the entry, however it is spelt.
+        ends = (None, -1) if words and words[-1].confidence < UNSURE else (None,)
+        for count in range(min(len(words), LONGEST_NAME), 0, -1):
+            if any(outline(sound_of(join(words[-count:end]))) in self._beginnings for end in ends):
+                return count
+        return 0
 
     def _nearest(self, sound: str) -> str | None:
-        """The entry that is spelt almost like this, unless it is a plural or possessive of it."""
-        found = process.extractOne(
-            sound,
-            self._sounds,
-            scorer=Levenshtein.normalized_similarity,
+        """The entry that sounds most like this, unless only an ending sets them apart."""
+        near = process.extract(
+            outline(sound),
+            self._outlines,
+            scorer=Indel.normalized_similarity,
             score_cutoff=_LEAST_LIKENESS,
         )
-        if not found or found[0].rstrip("'s") == sound.rstrip("'s"):
+        if not near:
             return None
-        return self.spellings[found[0]]
+        best = (self._sounds[index] for _, score, index in near if score == near[0][1])
+        found = min(best, key=lambda entry: Indel.distance(entry, sound))
+        return None if found.rstrip("'s") == sound.rstrip("'s") else found
 
 
 def tidy(entry: str) -> str:

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+UNSPACED = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff々"
+"""Kana and kanji, as a character class."""
+
 
 @dataclass(frozen=True, slots=True)
 class Word:

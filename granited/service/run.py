@@ -95,10 +95,15 @@ class Run:
         usual = self._settings.end_after_silence_seconds
         silence = PAUSE_SECONDS if self._options.end_at_pause else usual
         recognition = self._recognition = recognizer.begin(end_after_silence=silence)
-        feeding = asyncio.create_task(self._recording.play_into(recognition, self._publish_level))
+        feeding = None
         try:
             target = (await writing.dictation()).target
-            recognition.set_patient(target.shows_preedit or not target.types_live)
+            recognition.configure(
+                patient=target.shows_preedit or not target.types_live, phrases=writing.listens_for
+            )
+            # Only now, or the first words could be decoded without the phrases.
+            playing = self._recording.play_into(recognition, self._publish_level)
+            feeding = asyncio.create_task(playing)
             async for heard in recognition:
                 if self.reason != "cancel":
                     self._publish(writing, await writing.write(heard))
@@ -106,7 +111,8 @@ class Run:
             recognition.abort()
             raise
         finally:
-            feeding.cancel()
+            if feeding:
+                feeding.cancel()
             self._recognition = None
 
     def _publish(self, writing: Writing, events: list[Event]) -> None:

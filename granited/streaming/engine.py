@@ -1,7 +1,10 @@
 """One dictation's way from samples to text: when to run the model, and what to commit."""
 
+from collections.abc import Sequence
+
 from granited.audio.samples import SAMPLE_RATE, Samples
 from granited.model.architecture import FRAME_SECONDS, frame_at
+from granited.model.lexicon import Lexicon
 from granited.model.model import Model
 from granited.model.past import MAX_REWIND
 from granited.model.vocabulary import Vocabulary
@@ -24,6 +27,7 @@ CATCH_UP_FRAMES = 48
 PATIENT_LONGEST_SECONDS = 3.4
 """With one more step, under 4 s."""
 PATIENT_WAIT_SECONDS = 2.0
+ENTRY_WAIT_SECONDS = 1.0
 NOISE_WORDS = 2
 """A sound with no more words than this may be a cough."""
 SECONDS_TO_BECOME_A_WORD = 1.5
@@ -37,6 +41,7 @@ class Engine:
         model: Model,
         vocabulary: Vocabulary | None = None,
         *,
+        phrases: Sequence[str] = (),
         patient: bool = False,
         bookmark: Bookmark = Bookmark(),  # noqa: B008  (it is frozen)
     ) -> None:
@@ -44,6 +49,8 @@ class Engine:
         """Commit at pauses, or after 4 s, from a reading of all that is not committed."""
         self.interval = model.encoder.pace.interval
         """Frames from one step to the next."""
+        self.phrases = Lexicon(phrases)
+        """What the processors listen for."""
         self._model, self._vocabulary = model, vocabulary
         self._reader = model.encoder.reader()
         self._tape = Tape(self._reader)
@@ -131,10 +138,17 @@ class Engine:
             return text.commit(0)
         self._drop_noise()
         if not self.patient:
-            return text.commit(text.count_ripe(now))
+            return text.commit(min(text.count_ripe(now), self._count_settled(now)))
         return text.commit(
             sum(thorough and now - w.end >= PATIENT_WAIT_SECONDS for w in text.pending)
         )
+
+    def _count_settled(self, now: float) -> int:
+        """All pending words but those that could still grow into an entry of the vocabulary."""
+        pending = self._text.pending
+        if not (self._vocabulary and pending) or now - pending[-1].end > ENTRY_WAIT_SECONDS:
+            return len(pending)
+        return len(pending) - self._vocabulary.count_unfinished(pending)
 
     def _commit_all(self, *, final: bool = False) -> Heard:
         # A reading that ends with no mark took the speech to be cut short, and more silence helps.
@@ -160,8 +174,7 @@ class Engine:
             self._covered_to = tape.end
 
         first = max(tape.first, oldest - ALIGNED_FRAMES)
-        frames = self._model.decoder.omitted.restore(tape.frames_from(first))
-        reading = self._model.decode(frames, first, self._vocabulary)
+        reading = self._model.decode(tape.frames_from(first), first, self._vocabulary, self.phrases)
         text.revise(reading, first * FRAME_SECONDS)
         if text.pending:
             ended = min(frame_at(text.pending[-1].end), listener.word_to)

@@ -3,8 +3,7 @@
 import math
 import re
 
-from granited.model.decoder import UNSPACED
-from granited.model.words import Word
+from granited.model.words import UNSPACED, Word
 
 LONGEST_WAIT = 1.6
 GARBLED_WAIT = 3.0

@@ -1,11 +1,24 @@
 """Turns a series of readings, each of which may revise the last, into text that only grows."""
 
+import re
 from dataclasses import replace
 
 from granited.model.words import Word, letters
 from granited.streaming.alignment import DRIFT_SECONDS, count_committed
 from granited.streaming.heard import Heard
 from granited.streaming.patience import seconds_to_wait
+
+# A mere ending does not count: readings often disagree on one, and the word was whole without it.
+_REST_OF_A_WORD = re.compile(r"-?[^\W\d]{4}")
+
+
+def _parts(word: Word, committed: Word) -> list[Word]:
+    """A word that was committed too soon, as "auto" of "automatic", is still owed its end."""
+    head, rest = word.body[: len(committed.body)], word.body[len(committed.body) :]
+    if head.lower() != committed.body.lower() or not _REST_OF_A_WORD.match(rest):
+        return [word]
+    cut = min(max(committed.end, word.start), word.end)
+    return [replace(word, body=head, mark="", end=cut), replace(word, body=rest, start=cut)]
 
 
 class Reconciler:
@@ -34,6 +47,8 @@ class Reconciler:
         self.committed = [w for w in self.committed if w.end > start] or self.committed[-1:]
         count = count_committed(self.committed, reading)
         if count and reading[count - 1].end > self.committed[-1].start - DRIFT_SECONDS:
+            parts = _parts(reading[count - 1], self.committed[-1])
+            reading = [*reading[: count - 1], *parts, *reading[count:]]
             self._refresh(reading[:count])
         self._previous, self.pending = self.pending, reading[count:]
 

@@ -1,6 +1,6 @@
 """A recording as one dictation, on the fixed step schedule: the same audio gives the same text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -16,9 +16,10 @@ def replay(
     audio: Samples | Iterable[Samples],
     vocabulary: Vocabulary | None = None,
     *,
+    phrases: Sequence[str] = (),
     patient: bool = False,
 ) -> Iterator[Heard]:
-    engine = Engine(model, vocabulary, patient=patient)
+    engine = Engine(model, vocabulary, phrases=phrases, patient=patient)
     for samples in [audio] if isinstance(audio, np.ndarray) else audio:
         engine.feed(samples)
         yield from iter(engine.step, None)

@@ -26,6 +26,9 @@ def _splice(old: Frames, seam: int, new: Frames) -> Frames:
         while there and old.tokens[there - 1, 0] == old.tokens[there, 0]:
             there -= 1
         shared = min(here, there)
+        # The last token is mostly an invented full stop, which vouches for nothing before it.
+        if len(set(old.tokens[there:, 0]) - {BLANK}) == 1 and old.tokens[seam:shared, 0].any():
+            return joined
         return old[:shared] + Frames.blank(here - shared) + joined[here:]
     return joined
 

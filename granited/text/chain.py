@@ -19,6 +19,8 @@ CONTEXT = 200
 class Stage(Protocol):
     """A processor behind a guard: once it fails, it passes text on unchanged."""
 
+    listens_for: tuple[str, ...]
+
     def feed(self, pieces: list[Piece]) -> list[Piece]: ...
 
     def preview(self, pieces: list[Piece]) -> list[Piece]:
@@ -28,6 +30,7 @@ class Stage(Protocol):
 class Chain:
     def __init__(self, stages: Iterable[Stage], dictation: Dictation) -> None:
         self._stages = list(stages)
+        self.listens_for = tuple(phrase for stage in self._stages for phrase in stage.listens_for)
         self._id = dictation.id
         self._before = dictation.target.text_before or ""
         self._submitted: list[str] = []

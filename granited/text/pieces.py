@@ -65,6 +65,7 @@ class Processor(Protocol):
     """Rewrites one dictation, piece by piece. Pass on the pieces that are not yours to change.
 
     Tentative text runs through a deep copy, so `feed` must change nothing but the processor.
+    It may also have `listens_for`, a tuple of phrases that the decoder should then not miss.
     """
 
     order: int

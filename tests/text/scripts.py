@@ -12,7 +12,7 @@ import numpy as np
 
 from tests.support.speech import spoken
 
-# What the model wrote for these decided which words the phrase files match.
+# What the model made of these decided the decoder's allowances and the words of the phrase files.
 TUNING = """
 Hello Peter comma how are you question mark => Hello Peter{,} how are you{?}
 If it rains, comma, we stay home, period. => If it rains{,} we stay home{.}
@@ -82,10 +82,6 @@ I bought pens comma paper comma and glue period => I bought pens{,} paper{,} and
 Yes comma that works for me full stop new line thank you => Yes{,} that works for me{.}{¶}Thank you.
 Are you sure question mark I am not period => Are you sure{?} I am not{.}
 Stop, exclamation mark. The road is closed, full stop. => Stop{!} The road is closed{.}
-"""
-
-# Used for nothing but the reported figure.
-HELD_OUT = """
 Good evening comma the doors are locked period => Good evening{,} the doors are locked{.}
 After the break, comma, we will vote. => After the break{,} we will vote.
 Have you seen my keys question mark => Have you seen my keys{?}
@@ -122,6 +118,76 @@ Book a table for two. | Scratch that. | Book a table for four. => {}Book a table
 I agree with you. | Send. => I agree with you.{⏎}
 We visited Rome comma Paris comma and London period => We visited Rome{,} Paris{,} and London{.}
 Sorry comma I missed your call full stop new line talk soon => Sorry{,} I missed your call{.}{¶}Talk soon.
+"""
+
+# Used for nothing but the reported figure.
+HELD_OUT = """
+Dear Margaret comma thank you for the flowers period => Dear Margaret{,} thank you for the flowers{.}
+Before you leave comma switch off the heating => Before you leave{,} switch off the heating.
+If the price drops, comma, we should buy two. => If the price drops{,} we should buy two.
+Unfortunately comma the hotel is full period => Unfortunately{,} the hotel is full{.}
+She packed shirts comma socks comma and a towel => She packed shirts{,} socks{,} and a towel.
+On second thought. | Comma. | Leave it as it is. => On second thought{,} leave it as it is.
+No comma I have not read it yet full stop => No{,} I have not read it yet{.}
+Once the paint is dry comma hang the pictures full stop => Once the paint is dry{,} hang the pictures{.}
+The meeting ran long period we missed the train period => The meeting ran long{.} We missed the train{.}
+I have signed both copies, period. They are on your desk. => I have signed both copies{.} They are on your desk.
+Everything is backed up. | Period. => Everything is backed up{.}
+We can talk about it tomorrow period => We can talk about it tomorrow{.}
+The printer is out of paper full stop please order more full stop => The printer is out of paper{.} Please order more{.}
+My flight lands at night, full stop. Do not wait up. => My flight lands at night{.} Do not wait up.
+That will be enough. | Full stop. => That will be enough{.}
+Could you check the invoice question mark => Could you check the invoice{?}
+What time does the library open, question mark. => What time does the library open{?}
+Are they coming to dinner | question mark. => Are they coming to dinner{?}
+Why did the build fail question mark nothing changed period => Why did the build fail{?} Nothing changed{.}
+Do you need a lift comma or will you walk question mark => Do you need a lift{,} or will you walk{?}
+Congratulations on the new job exclamation mark => Congratulations on the new job{!}
+Watch out, exclamation mark. The floor is wet. => Watch out{!} The floor is wet.
+We finally did it exclamation point => We finally did it{!}
+You have two choices colon pay now or pay later => You have two choices{:} pay now or pay later.
+Bring the following, colon, a pen and a notebook. => Bring the following{:} a pen and a notebook.
+The reason is simple colon we ran out of money => The reason is simple{:} we ran out of money.
+The sun was out semicolon the beach was empty => The sun was out{;} the beach was empty.
+I called twice, semicolon, nobody answered. => I called twice{;} nobody answered.
+Pick up the dry cleaning new line call the dentist => Pick up the dry cleaning{¶}Call the dentist.
+Flour. | New line. | Butter. | New line. | Sugar. => Flour.{¶}Butter.{¶}Sugar.
+Check the oil, new line, fill the tank. => Check the oil{¶}Fill the tank.
+Yours sincerely comma new line Helen => Yours sincerely{,}{¶}Helen.
+See you on Friday period new line love from us all => See you on Friday{.}{¶}Love from us all.
+Good afternoon comma new paragraph I am writing about my account => Good afternoon{,}{¶¶}I am writing about my account.
+So much for the past. | New paragraph. | The future looks brighter. => So much for the past.{¶¶}The future looks brighter.
+Sales went up full stop new paragraph costs went down => Sales went up{.}{¶¶}Costs went down.
+This ends the summary, new paragraph, details follow. => This ends the summary{¶¶}Details follow.
+The note said open quote back in an hour close quote => The note said {"}back in an hour{"}.
+He whispered, open quote, follow me, close quote, and ran. => He whispered, {"}follow me{"} and ran.
+Our motto is. | Open quote. | Keep it simple. | Close quote. => Our motto is. {"}Keep it simple{"}.
+The poster reads open quotation everyone is welcome close quotation => The poster reads {"}everyone is welcome{"}.
+The manager open parenthesis who is away close parenthesis must agree => The manager {(}who is away{)} must agree.
+Add some salt, open parenthesis, not too much, close parenthesis. => Add some salt {(}not too much{)}.
+The old bridge open bracket built in stone close bracket still stands => The old bridge {(}built in stone{)} still stands.
+Wear boots, open bracket, it may snow, close bracket. => Wear boots {(}it may snow{)}.
+Ask your doctor open paren or a nurse close paren first => Ask your doctor {(}or a nurse{)} first.
+They bought a second hyphen hand car => They bought a second{-}hand car.
+It was a last hyphen minute change => It was a last{-}minute change.
+We waited for hours dash nobody came => We waited for hours {–} nobody came.
+It might work, dash, it might not. => It might work {–} it might not.
+And then, ellipsis, silence. => And then{...} silence.
+We stayed near cap bath last summer => We stayed near {Bath} last summer.
+I asked cap rose about it => I asked {Rose} about it.
+That was all caps really loud => That was {REALLY} loud.
+Please reply all caps today => Please reply {TODAY}.
+Type your pass no space word again => Type your {password} again.
+We use black no space board paint => We use {blackboard} paint.
+She forgot one literal colon in the title => She forgot one {colon} in the title.
+Then add literal new line at the end => Then add {new line} at the end.
+Choose yes forward slash no => Choose yes{/}no.
+We sell fish ampersand chips => We sell fish {&} chips.
+The keys are in the drawer. | The top one. | Scratch that. => The keys are in the drawer.{}
+Meet me at the station. | Scratch that. | Meet me at the office. => {}Meet me at the office.
+I like the design. | It is bold. | Perhaps too bold. | Scratch that. | Scratch that. => I like the design.{}{}
+I will call you back. | Send. => I will call you back.{⏎}
+The files are attached. | Press enter. => The files are attached.{⏎}
 """
 
 _TOKEN = re.compile(r"[\w']+|\.\.\.|¶+|\S")

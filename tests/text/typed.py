@@ -1,9 +1,15 @@
 """The four built-in processor plugins, driven with text."""
 
+from granited_plugins.commands.table import CommandTable
+from granited_plugins.language.rules import language
+
 from granited import Commit, Erase, Submit
 from granited.testing import PAUSE, Desk, Heard
 
 PLUGINS = ("punctuator", "commands", "numbers", "replacements")
+_ENGLISH = [("en", command) for command in language("en").command]
+PHRASES = CommandTable(_ENGLISH, send=False, undo=True).listens_for
+"""What the decoder listens for by default."""
 
 
 def commits(heard):

@@ -12,14 +12,19 @@ from granited_plugins.language.rules import (
 )
 
 
-def follows_prose(command: Command, code: str, behind: Behind) -> bool:
-    """Whether the words before make the phrase a part of their sentence."""
+def follows_prose(command: Command, code: str, behind: Behind, ahead: Ahead, end: int) -> bool:
+    """Whether the words before make the phrase, which ends at `end`, a part of their sentence."""
     # After a pause only a determiner counts, so that a pause is the sure way to give a command.
     words = behind.clause()
     if not words or is_determiner(words[0], code):
         return bool(words)
     if not isinstance(behind.last, Word):
         return False
+    if command.do == "capital" and _is_name(ahead[end]):
+        # The model often takes the hint, and writes "to Cap Reading" or "runs cap Android".
+        if _is_name(ahead[0]) and word_of(behind.last) in listed(language(code).links):
+            return False
+        words = words[:2]
     if word_of(behind.last) in listed(command.not_after):
         return True
     return _cuts_clause_short(command, code, behind) or (
@@ -43,6 +48,10 @@ def precedes_prose(command: Command, code: str, ahead: Ahead, end: int, set_off:
         return True
     opens_sentence = following.text[0].isupper() or is_common(following.text, (code,))
     return command.ends_sentence and not opens_sentence
+
+
+def _is_name(piece: Word | Mark | None) -> bool:
+    return isinstance(piece, Word) and piece.text[0].isupper() and piece.text[1:2].islower()
 
 
 def _cuts_clause_short(command: Command, code: str, behind: Behind) -> bool:

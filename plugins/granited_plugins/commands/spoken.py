@@ -23,6 +23,7 @@ class SpokenCommands(Rewriter):
 
     def __init__(self, table: CommandTable, languages: tuple[str, ...]) -> None:
         super().__init__()
+        self.listens_for = table.listens_for
         self._table = table
         self._languages = languages
         self._guess = Guess()
@@ -39,7 +40,9 @@ class SpokenCommands(Rewriter):
         if is_stop(first) and self._recent and not _lets_follow(self._recent[-1], first):
             return 1, []
         if "-" in first.text and (parts := self._around_hyphen(first.text)):
-            return 1, [self._changed(replace(first, text=parts))]
+            joins = parts.startswith("-") and isinstance(self.behind.last, Word)
+            text, spaced = parts if joins else parts.lstrip("-"), first.spaced and not joins
+            return 1, [self._changed(replace(first, text=text, spaced=spaced))]
         start = ahead.after_stops()
         stops = ahead.pieces[:start]
         found = self._command(ahead, start)
@@ -76,7 +79,9 @@ class SpokenCommands(Rewriter):
         """The model may take the hint itself, and write "well-hyphen-known"."""
         parts = text.split("-")
         kept = [part for part in parts if part.lower() not in self._table.hyphens]
-        return "-".join(kept) if kept != parts and any(kept) else None
+        if kept == parts or not any(kept):
+            return None
+        return "-" * (kept[0] != parts[0]) + "-".join(kept)
 
     def _may_begin(self, ahead: Ahead, start: int) -> bool:
         """Spares "the new" the wait for "line"."""
@@ -96,7 +101,7 @@ class SpokenCommands(Rewriter):
             return False
         if command.misheard and self._guess.best((*self._languages, *CODES)) != code:
             return False
-        if not start and follows_prose(command, code, self.behind):
+        if not start and follows_prose(command, code, self.behind, ahead, end):
             return False
         set_off = not isinstance(self.behind.last, Word | Mark)
         if not precedes_prose(command, code, ahead, end, set_off):

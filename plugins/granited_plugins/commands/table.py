@@ -5,6 +5,7 @@ from pathlib import Path
 
 from granited import ConfigError, Shared, read_toml
 from granited_plugins.language.phrases import Phrases, tokens
+from granited_plugins.language.rewriter import STOPS
 from granited_plugins.language.rules import Command, PhraseFile, language
 
 Meanings = dict[str, Command]
@@ -15,9 +16,11 @@ class CommandTable(Shared):
     def __init__(self, commands: Iterable[tuple[str, Command]], *, send: bool, undo: bool) -> None:
         allowed = {"nothing": False, "send": send, "undo": undo}
         meanings: dict[str, Meanings] = {}
+        spellings: dict[str, str] = {}
         for code, command in commands:
             for phrase in command.say:
-                meant = meanings.setdefault(" ".join(tokens(phrase)), {})
+                meant = meanings.setdefault(key := " ".join(tokens(phrase)), {})
+                spellings[key] = phrase
                 meant[code] = command
                 if not allowed.get(command.do, True):
                     del meant[code]
@@ -30,6 +33,10 @@ class CommandTable(Shared):
         self.undoing = Phrases(where(lambda command: command.do == "undo").items())
         self.literals = set(where(lambda command: command.do == "literal"))
         self.hyphens = set(where(lambda command: command.write == "-"))
+        # Enter and undo cannot be taken back, so they act only if the model wrote them unaided.
+        safe = where(lambda command: not command.misheard and command.do not in ("send", "undo"))
+        # Of "new line" and "newline", the decoder writes the last that it is given.
+        self.listens_for = tuple(spellings[key] for key in reversed(safe) if STOPS.isdisjoint(key))
 
 
 def read_commands(

@@ -1,0 +1,124 @@
+"""Finds the decoded words that a spot would replace."""
+
+import functools
+import re
+from bisect import bisect_right
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from granited.model.architecture import frame_at
+from granited.model.lattice import Lattice, Spot
+from granited.model.lexicon import sound_of
+from granited.model.words import Word
+
+DRAFT_DRIFT = 2
+"""The draft may have a token this many frames before or after the final reading has it."""
+CONTEXT_FRAMES = 12
+NEAR_FRAMES = 4
+SHORTEST_ECHO = 3
+FEWEST_FRAMES_A_LETTER = 0.55
+_GOES_ON = re.compile(r"(?:[\w,]|\b(?:Mr|Mrs|Ms|Dr|St)\.)$")
+
+_sound_of = functools.lru_cache(maxsize=256)(sound_of)
+
+
+class Passage(NamedTuple):
+    first: int
+    stop: int
+    """Indexes of words. They are equal for a gap between two."""
+    sound: str
+    glued: int = 0
+    """How many letters of the first word are really the word before, as in "webno space"."""
+
+
+class Passages:
+    """Of one reading, whose frames start at `first_frame`."""
+
+    def __init__(self, words: list[Word], first_frame: int) -> None:
+        self.words = words
+        self.sounds = [_sound_of(word.body) for word in words]
+        self.starts = [frame_at(word.start) - first_frame for word in words]
+        self.ends = [frame_at(word.end) - first_frame for word in words]
+
+    def between(self, first: int, stop: int) -> Passage:
+        return Passage(first, stop, "".join(self.sounds[first:stop]))
+
+    def under(self, spot: Spot, final: Lattice) -> tuple[Passage, float]:
+        """With the spot's cost, raised for any part of those words that it leaves out."""
+        first, stop = bisect_right(self.ends, spot.first), bisect_right(self.starts, spot.last)
+        return self._charged(self.between(first, stop), spot, final, 0)
+
+    def under_draft(self, spot: Spot, draft: Lattice) -> tuple[Passage, float]:
+        """The same for a spot in the draft. Times differ, so the letters around it decide."""
+        shifts = range(-DRAFT_DRIFT, DRAFT_DRIFT + 1)
+        firsts = {bisect_right(self.ends, spot.first + shift) for shift in shifts}
+        stops = {bisect_right(self.starts, spot.last + shift) for shift in shifts}
+        begin, end = spot.first - CONTEXT_FRAMES, spot.last + CONTEXT_FRAMES
+        left, right = bisect_right(self.ends, begin), bisect_right(self.starts, end)
+        before = draft.letters(begin, spot.first)
+        previous = draft.word_before(spot.first)
+        after = draft.letters(draft.end_of_word(spot.last), end)
+
+        def misfit(passage: Passage) -> tuple[int, int]:
+            ours = self.between(left, passage.first).sound + previous[: passage.glued]
+            parts = ours, passage.sound, self.between(passage.stop, right).sound
+            distance = sum(map(Indel.distance, parts, (before, spot.sound, after)))
+            return distance, -len(passage.sound)
+
+        options = [self.between(first, stop) for first in firsts for stop in stops if first <= stop]
+        options += [
+            each._replace(sound=each.sound.removeprefix(previous), glued=len(previous))
+            for each in options
+            if each.sound and self._begins_with(each.first, previous)
+        ]
+        passage = min(options, key=misfit)
+        return self._charged(passage, spot, draft, DRAFT_DRIFT)
+
+    def confidence(self, passage: Passage, sound: str) -> float:
+        """That of the surest word which `sound` would change."""
+        span = range(passage.first, passage.stop)
+        changed = [index for index in span if self.sounds[index] not in sound] or span
+        return max((self.words[index].confidence for index in changed), default=0)
+
+    def is_name(self, index: int) -> bool:
+        """It has a capital that no sentence calls for."""
+        mid_sentence = index > 0 and _GOES_ON.search(self.words[index - 1].text) is not None
+        return mid_sentence and self.words[index].body.lstrip()[0].isupper()
+
+    def echoes_neighbour(self, spot: Spot, passage: Passage) -> bool:
+        """When the model is unsure of a word's timing, its tokens show in the frames nearby too."""
+        before = after = ""
+        if passage.first and spot.first - self.ends[passage.first - 1] <= NEAR_FRAMES:
+            before = self.sounds[passage.first - 1]
+        if passage.stop < len(self.words) and self.starts[passage.stop] - spot.last <= NEAR_FRAMES:
+            after = self.sounds[passage.stop]
+        sound, heard = spot.sound, passage.sound
+        return sound[:4] in (before[:4], after[:4]) or any(
+            (before.endswith(sound[:count]) and not heard.startswith(sound[:count]))
+            or (after.startswith(sound[-count:]) and not heard.endswith(sound[-count:]))
+            for count in range(SHORTEST_ECHO, len(sound))
+        )
+
+    def has_room(self, spot: Spot, passage: Passage) -> bool:
+        """There was time to say it, so it is no second reading of the word before."""
+        if not passage.first or passage.stop == len(self.words):
+            return True
+        letters = len(self.sounds[passage.first - 1]) + len(spot.sound)
+        frames = self.starts[passage.stop] - self.starts[passage.first - 1]
+        return frames >= letters * FEWEST_FRAMES_A_LETTER
+
+    def _begins_with(self, index: int, word: str) -> bool:
+        head = _sound_of(self.words[index].body[: len(word) + 1])
+        return bool(word) and head == word != self.sounds[index]
+
+    def _charged(
+        self, passage: Passage, spot: Spot, lattice: Lattice, drift: int
+    ) -> tuple[Passage, float]:
+        if passage.first == passage.stop:
+            return passage, spot.cost
+        start = spot.first if passage.glued else self.starts[passage.first] + drift
+        left_out = lattice.silences[start : spot.first]
+        end = max(0, self.ends[passage.stop - 1] - drift)
+        left_out += lattice.silences[lattice.end_of_word(spot.last) : end]
+        return passage, spot.cost + sum(left_out)
