@@ -1,5 +1,8 @@
 """Voice commands: how many act, how many fire by accident, and what the processors cost.
 
+The scripts in spoken/ are what is said, `=>`, and what should be written: see tests/text/scripts.py.
+Those in held-out.txt serve nothing but the reported figure.
+
 It takes about a quarter of an hour. `--speed` measures the cost alone.
 """
 
@@ -17,23 +20,26 @@ from granited.model.settings import ModelSettings
 from granited.streaming.replay import replay
 from granited.testing import PAUSE, Desk, Heard
 from tests.support.speech import CORPUS, VOICES, corpus, words
-from tests.text.scripts import HELD_OUT, TUNING, acted, recording, scripts
+from tests.text.scripts import acted, recording
 from tests.text.typed import PLUGINS, on_screen
 
 SEND = "plugins.commands.send = true\n"
-# Nothing was tuned on the last voice.
 ALL_VOICES = *VOICES, "en_US-kristin-medium", "en_US-norman-medium"
 REAL_SPEECH = "punctuated", "libri-1272", "libri-mixed", "long", "multilingual", "short"
 STEPS_A_MINUTE = 180
 SENTENCE = "We met mister Smith about the new plan comma and paid twenty five dollars for it period"
 
 
-def spoken_commands(model, lines):
+def lines(name):
+    return (Path(__file__).parent / f"spoken/{name}.txt").read_text(encoding="utf-8").splitlines()
+
+
+def spoken_commands(model, scripts):
     """For each voice, whether each command acted."""
     with Desk(PLUGINS, SEND) as desk:
         for voice in ALL_VOICES:
             results = []
-            for said, expected in scripts(lines):
+            for said, expected in (script.split(" => ") for script in scripts):
                 heard = replay(model, recording(said, voice), phrases=desk.listens_for())
                 results += acted(expected, on_screen(desk.dictate(*heard).events))
             yield results
@@ -61,8 +67,8 @@ def accidents(model):
 
 
 def confusions(model):
-    lines = Path(__file__).with_name("lookalikes.txt").read_text(encoding="utf-8").splitlines()
-    return share([is_harmed(model, recording(line, v)) for line in lines for v in ALL_VOICES])
+    spoken = itertools.product(lines("lookalikes"), ALL_VOICES)
+    return share([is_harmed(model, recording(*each)) for each in spoken])
 
 
 def costs(replacements):
@@ -88,9 +94,9 @@ def main():
     ]
     if "--speed" not in sys.argv:
         model = load_model(ModelSettings())
-        for name, lines in (("held-out", HELD_OUT), ("tuning", TUNING)):
-            by_voice = list(spoken_commands(model, lines))
-            label = f"Commands that act, {len(scripts(lines))} {name} scripts (synthetic, Piper)"
+        for name in "held-out", "tuning":
+            by_voice = list(spoken_commands(model, lines(name)))
+            label = f"Commands that act, {len(lines(name))} {name} scripts (synthetic, Piper)"
             rows.append((label, share([*itertools.chain(*by_voice)])))
             rows += zip(ALL_VOICES, map(share, by_voice), strict=True)
         rows.append(("Prose that sounds like commands, harmed (synthetic)", confusions(model)))

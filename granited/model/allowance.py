@@ -27,13 +27,15 @@ _DISTRUST = 3.5
 _SAME_SPELLING = 0.8
 
 _SAME_SOUND = str.maketrans("cqzwyeiou", "kksvaaaaa", "'")
+_SILENT_E = re.compile(r"(?<=[rnlw][^aeiouy])e$")
 _DOUBLED = re.compile(r"(.)\1+")
 
 
 @functools.lru_cache(maxsize=1024)
 def outline(sound: str) -> str:
     """What spellings that sound alike tend to share."""
-    return _DOUBLED.sub(r"\1", sound.replace("ph", "f").translate(_SAME_SOUND))
+    spoken = _SILENT_E.sub("", sound).replace("ph", "f")
+    return _DOUBLED.sub(r"\1", spoken.translate(_SAME_SOUND))
 
 
 def likeness(heard: str, sound: str) -> float:

@@ -35,6 +35,8 @@ class Alphabet:
         self.sounds = [sound_of(text) for text in texts]
         self.is_silent = np.array([not sound for sound in self.sounds])
         self.is_spaced = [text.startswith(" ") for text in texts]
+        self.words = {s for s, spaced in zip(self.sounds, self.is_spaced, strict=True) if spaced}
+        """Only frequent words have a token to themselves."""
         continues = re.compile(f"$|[^\\W{UNSPACED}]|'").match
         self.ends_word = [not continues(text) for text in texts]
         """It begins another, or is a mark."""

@@ -35,8 +35,8 @@ class Passage(NamedTuple):
 class Passages:
     """Of one reading, whose frames start at `first_frame`."""
 
-    def __init__(self, words: list[Word], first_frame: int) -> None:
-        self.words = words
+    def __init__(self, words: list[Word], first_frame: int, frequent: set[str]) -> None:
+        self.words, self._frequent = words, frequent
         self.sounds = [_sound_of(word.body) for word in words]
         self.starts = [frame_at(word.start) - first_frame for word in words]
         self.ends = [frame_at(word.end) - first_frame for word in words]
@@ -82,9 +82,10 @@ class Passages:
         return max((self.words[index].confidence for index in changed), default=0)
 
     def is_name(self, index: int) -> bool:
-        """It has a capital that no sentence calls for."""
+        """It has a capital, and either is rare or starts no sentence."""
         mid_sentence = index > 0 and _GOES_ON.search(self.words[index - 1].text) is not None
-        return mid_sentence and self.words[index].body.lstrip()[0].isupper()
+        is_rare = self.sounds[index].partition("'")[0] not in self._frequent
+        return (mid_sentence or is_rare) and self.words[index].body.lstrip()[0].isupper()
 
     def echoes_neighbour(self, spot: Spot, passage: Passage) -> bool:
         """When the model is unsure of a word's timing, its tokens show in the frames nearby too."""

@@ -54,7 +54,7 @@ class Spotter:
         self, alphabet: Alphabet, frames: Frames, first_frame: int, words: list[Word]
     ) -> None:
         self._frames, self._first_frame = frames, first_frame
-        self._text = Passages(words, first_frame)
+        self._text = Passages(words, first_frame, alphabet.words)
         self._alphabet, self._draft = alphabet, Lattice(alphabet, frames.draft)
 
     def respell(self, vocabulary: Vocabulary, phrases: Lexicon) -> list[Word]:

@@ -23,28 +23,39 @@ def _voice(name):
     locale, speaker, quality = name.split("-")
     stem = f"{locale[:2]}/{locale}/{speaker}/{quality}/{name}.onnx"
     files = (hf_hub_download("rhasspy/piper-voices", file) for file in (stem, f"{stem}.json"))
-    return PiperVoice.load(*files)
+    return PiperVoice.load(*files, include_alignments=True)
 
 
-def spoken_file(text, voice=VOICES[0]):
-    """A WAV file of the text. The voice's noise is off, so it is the same on every run."""
+def spoken_file(text, voice=VOICES[0], lead_in=""):
+    """A WAV file of the text. The voice's noise is off, so it is the same on every run.
+
+    `lead_in` is said first, with a comma, and cut off.
+    """
     from piper import SynthesisConfig
 
-    digest = hashlib.sha256(f"{voice} {text}".encode()).hexdigest()[:16]
+    digest = hashlib.sha256(f"{voice} {lead_in}{text}".encode()).hexdigest()[:16]
     file = CACHE / "granited-tests" / f"{digest}.wav"
     if not file.exists():
         file.parent.mkdir(parents=True, exist_ok=True)
         with wave.open(str(file.with_suffix(".part")), "wb") as output:
             steady = SynthesisConfig(noise_scale=0, noise_w_scale=0)
-            _voice(voice).synthesize_wav(text, output, steady)
+            if lead_in:
+                [chunk] = _voice(voice).synthesize(f"{lead_in}, {text}", steady, True)
+                sounds = chunk.phoneme_alignments
+                comma = [sound.phoneme for sound in sounds].index(",")
+                start = sum(sound.num_samples for sound in sounds[: comma + 1])
+                output.setparams((1, 2, chunk.sample_rate, 0, "NONE", ""))
+                output.writeframes(chunk.audio_int16_array[start:])
+            else:
+                _voice(voice).synthesize_wav(text, output, steady)
         file.with_suffix(".part").replace(file)
     return file
 
 
-def spoken(text, voice=VOICES[0]):
+def spoken(text, voice=VOICES[0], lead_in=""):
     from granited.audio.files import read_samples
 
-    return read_samples(spoken_file(text, voice))
+    return read_samples(spoken_file(text, voice, lead_in))
 
 
 def words(text):

@@ -28,7 +28,7 @@ def follows_prose(command: Command, code: str, behind: Behind, ahead: Ahead, end
     if word_of(behind.last) in listed(command.not_after):
         return True
     return _cuts_clause_short(command, code, behind) or (
-        _in_noun_phrase(words, code) and matches(words[0], command.modifiers)
+        _in_noun_phrase(words, code, command.modifiers) and matches(words[0], command.modifiers)
     )
 
 
@@ -50,6 +50,16 @@ def precedes_prose(command: Command, code: str, ahead: Ahead, end: int, set_off:
     return command.ends_sentence and not opens_sentence
 
 
+def is_aside(command: Command, behind: Behind, ahead: Ahead, start: int, end: int) -> bool:
+    """Set off by marks or pauses, and no item in a list such as "older, calmer, wiser"."""
+    before = behind.clause()[:1]
+    if not before or matches(before[0], command.modifiers):
+        return False
+    if (not start and isinstance(behind.last, Word)) or isinstance(ahead[end], Word):
+        return False
+    return not matches(ahead.word(ahead.after_stops(end)), command.not_before)
+
+
 def _is_name(piece: Word | Mark | None) -> bool:
     return isinstance(piece, Word) and piece.text[0].isupper() and piece.text[1:2].islower()
 
@@ -66,10 +76,12 @@ def _cuts_clause_short(command: Command, code: str, behind: Behind) -> bool:
     return listed(language(code).unfinished).issuperset(words)
 
 
-def _in_noun_phrase(words: list[str], code: str) -> bool:
-    for word in words[1:4]:
+def _in_noun_phrase(words: list[str], code: str, modifiers: str) -> bool:
+    """As in "a very long period", but not in "the meeting ran long period"."""
+    for index, word in enumerate(words[1:4], start=1):
         if is_determiner(word, code) or word.lower() in listed(language(code).pointers):
-            return True
+            between = words[1:index]
+            return len(between) < 2 or any(matches(each, modifiers) for each in between)
         if word.lower() in listed(language(code).links):
             break
     return False

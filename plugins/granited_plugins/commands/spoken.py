@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from granited import Mark, Piece, Submit, Word
-from granited_plugins.commands.prose import follows_prose, precedes_prose
+from granited_plugins.commands.prose import follows_prose, is_aside, precedes_prose
 from granited_plugins.commands.table import CommandTable
 from granited_plugins.language.guess import Guess
 from granited_plugins.language.rewriter import (
@@ -16,6 +16,8 @@ from granited_plugins.language.rewriter import (
     word_of,
 )
 from granited_plugins.language.rules import CODES, Command, is_determiner, listed
+
+_SHORTEST_GLUED = 3
 
 
 class SpokenCommands(Rewriter):
@@ -40,14 +42,12 @@ class SpokenCommands(Rewriter):
         if is_stop(first) and self._recent and not _lets_follow(self._recent[-1], first):
             return 1, []
         if "-" in first.text and (parts := self._around_hyphen(first.text)):
-            joins = parts.startswith("-") and isinstance(self.behind.last, Word)
-            text, spaced = parts if joins else parts.lstrip("-"), first.spaced and not joins
-            return 1, [self._changed(replace(first, text=text, spaced=spaced))]
+            return 1, [self._changed(replace(first, text=parts))]
         start = ahead.after_stops()
         stops = ahead.pieces[:start]
         found = self._command(ahead, start)
         if found is None:
-            return 1, [self._changed(first)]
+            return self._glued(ahead, start) or (1, [self._changed(first)])
         end, command = found
         if command.do == "literal":
             quoted = self._table.all.find(ahead, begin := ahead.after_stops(end))
@@ -75,13 +75,31 @@ class SpokenCommands(Rewriter):
                 return end, command
         return None
 
+    def _glued(self, ahead: Ahead, start: int) -> Rewrite | None:
+        """The model may join a command to the next word: "note no spacebook", "hyphen-term"."""
+        if not self.behind.clause() or not self._may_begin(ahead, start):
+            return None
+        for (*lead, last), meanings in self._table.gluing.items():
+            end = start + len(lead)
+            if any(ahead.word(start + at) != word for at, word in enumerate(lead)):
+                continue
+            word = ahead.word(end)
+            rest = word.removeprefix(last).lstrip("-")
+            if not word.startswith(last) or len(rest) < _SHORTEST_GLUED or ahead.pieces[end].exact:
+                continue
+            for code, command in meanings.items():
+                is_prose = not start and follows_prose(command, code, self.behind, ahead, end)
+                if not is_prose and rest not in listed(command.not_glued):
+                    self._recent.append(command)
+                    written = "" if word_of(self.behind.last).endswith("-") else command.write
+                    return end + 1, [self._changed(Word(written + rest))]
+        return None
+
     def _around_hyphen(self, text: str) -> str | None:
         """The model may take the hint itself, and write "well-hyphen-known"."""
-        parts = text.split("-")
+        first, *parts = text.split("-")
         kept = [part for part in parts if part.lower() not in self._table.hyphens]
-        if kept == parts or not any(kept):
-            return None
-        return "-" * (kept[0] != parts[0]) + "-".join(kept)
+        return "-".join([first, *kept]) if kept != parts and any([first, *kept]) else None
 
     def _may_begin(self, ahead: Ahead, start: int) -> bool:
         """Spares "the new" the wait for "line"."""
@@ -101,6 +119,8 @@ class SpokenCommands(Rewriter):
             return False
         if command.misheard and self._guess.best((*self._languages, *CODES)) != code:
             return False
+        if command.aside:
+            return is_aside(command, self.behind, ahead, start, end)
         if not start and follows_prose(command, code, self.behind, ahead, end):
             return False
         set_off = not isinstance(self.behind.last, Word | Mark)

@@ -1,5 +1,6 @@
 """The commands in force: each language's own, and over them the user's."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -28,9 +29,21 @@ class CommandTable(Shared):
         def where(wanted: Callable[[Command], bool]) -> dict[str, Meanings]:
             return {p: meant for p, meant in meanings.items() if any(map(wanted, meant.values()))}
 
-        self.all = Phrases(where(lambda command: True).items())
-        self.inline = Phrases(where(lambda command: command.do != "undo").items())
-        self.undoing = Phrases(where(lambda command: command.do == "undo").items())
+        in_force = [command for meant in meanings.values() for command in meant.values()]
+        garbles = {re.compile(c.garbled): c.say[0].lower() for c in in_force if c.garbled}
+
+        def mend(word: str) -> str:
+            if word in meanings:
+                return word
+            return next((meant for form, meant in garbles.items() if form.fullmatch(word)), word)
+
+        self.all = Phrases(where(lambda command: True).items(), mend)
+        self.inline = Phrases(where(lambda command: command.do != "undo").items(), mend)
+        self.undoing = Phrases(where(lambda command: command.do == "undo").items(), mend)
+        self.gluing = {
+            tuple(key.split()): meant
+            for key, meant in where(lambda command: bool(command.not_glued)).items()
+        }
         self.literals = set(where(lambda command: command.do == "literal"))
         self.hyphens = set(where(lambda command: command.write == "-"))
         # Enter and undo cannot be taken back, so they act only if the model wrote them unaided.
@@ -47,5 +60,9 @@ def read_commands(
         for command in (*language(code).command, *read_toml(file).read(PhraseFile).command):
             if command.do == "write" and not command.write and command.attach != "both":
                 raise ConfigError(f"{file}: the command {list(command.say)} needs `write` or `do`")
+            try:
+                re.compile(command.garbled)
+            except re.error as error:
+                raise ConfigError(f"{file}: `garbled` of {list(command.say)}: {error}") from None
             if in_terminal or not command.terminal:
                 yield code, command

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 from granited import Shared
@@ -19,7 +19,9 @@ def tokens(text: str) -> tuple[str, ...]:
 
 
 class Phrases(Shared, Generic[T]):
-    def __init__(self, entries: Iterable[tuple[str, T]]) -> None:
+    def __init__(self, entries: Iterable[tuple[str, T]], mend: Callable[[str], str] = str) -> None:
+        """`mend` gives the word that a token of the text should be taken for."""
+        self._mend = mend
         self._meanings = {tokens(phrase): meaning for phrase, meaning in entries}
         self._beginnings = {key[:end] for key in self._meanings for end in range(1, len(key))}
 
@@ -29,7 +31,7 @@ class Phrases(Shared, Generic[T]):
         key: tuple[str, ...] = ()
         end = start
         while (piece := ahead[end]) and (more := tokens(piece.text)):
-            key, end = key + more, end + 1
+            key, end = (*key, *map(self._mend, more)), end + 1
             if key in self._meanings:
                 found = end, self._meanings[key]
             if key not in self._beginnings:

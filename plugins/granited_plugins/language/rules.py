@@ -26,8 +26,14 @@ class Command(msgspec.Struct, Shared, frozen=True):
     """Patterns for the word between a determiner and the phrase, as in "a trial period"."""
     ends_sentence: bool = False
     """It is prose unless a new sentence could start after it."""
+    aside: bool = False
+    """It is prose unless it has a mark or a pause on each side."""
     misheard: bool = False
     """What the model makes of another command. It never acts amid another language."""
+    garbled: str = ""
+    """A regular expression for the non-words that the model writes for the first phrase."""
+    not_glued: str = ""
+    """Endings that make another word of the phrase's last: the "ship" of "no spaceship"."""
     terminal: bool = False
     """It is in force only in terminals."""
 

@@ -19,7 +19,10 @@ class EnglishSpelling(Rewriter):
         if word in _TITLES and not first.exact and self._before_name(ahead):
             return 1, [replace(first, text=_TITLES[word])]
         if word in _DAYS and word_of(self.behind.last) == "to" and self._is_one_word(ahead):
-            return 1, [Word(word, spaced=False)]
+            shouts = (
+                isinstance(last := self.behind.last, Word) and last.exact and last.text.isupper()
+            )
+            return 1, [Word(word.upper() if shouts else word, spaced=False)]
         return None
 
     def _before_name(self, ahead: Ahead) -> bool:
