@@ -1,6 +1,6 @@
 """Voice commands: how many act, how many fire by accident, and what the processors cost.
 
-The scripts in spoken/ are what is said, `=>`, and what should be written: see tests/text/scripts.py.
+Each script in spoken/ is what is said, `=>`, and what should be written (see tests.text.scripts).
 Those in held-out.txt serve nothing but the reported figure.
 
 It takes about a quarter of an hour. `--speed` measures the cost alone.
