@@ -33,6 +33,7 @@ from granited.model.settings import ModelSettings
 from granited.model.words import join
 from granited.streaming.engine import Engine
 from granited.transcription.transcripts import transcribe_files
+from tests.text.typed import PHRASES
 
 SETS = ("libri-1272", "libri-mixed", "punctuated")
 LIVE_CLIPS = 30
@@ -51,7 +52,7 @@ def median_seconds(action, repeat):
 
 def step_times(model, samples):
     """Each step of a dictation, from its samples to its committed and tentative text."""
-    engine = Engine(model)
+    engine = Engine(model, phrases=PHRASES)
     for start in range(0, len(samples), FRAME):
         started = time.perf_counter()
         engine.feed(samples[start : start + FRAME])
@@ -121,7 +122,7 @@ def measure(provider, folder, clips, window, peer):
         for clip, frames in zip(
             clips[: LIVE_CLIPS if provider == "cuda" else 5], ours, strict=False
         )
-        for lag in run_live(Engine(model), clip.samples).lags(
+        for lag in run_live(Engine(model, phrases=PHRASES), clip.samples).lags(
             model.decode(frames, 0, None), tentative=True
         )
     ]

@@ -21,11 +21,12 @@ from granited.audio.samples import SAMPLE_RATE
 from granited.model.words import join, letters
 from granited.streaming.engine import Engine
 from granited.streaming.replay import replay
+from tests.text.typed import PHRASES
 
 PLOT = Path(__file__).parents[1] / "docs/streaming.png"
 POLICIES = {
-    "eager": Engine,
-    "patient": lambda model: Engine(model, patient=True),
+    "eager": lambda model: Engine(model, phrases=PHRASES),
+    "patient": lambda model: Engine(model, phrases=PHRASES, patient=True),
     "baseline": Baseline,
 }
 
@@ -35,7 +36,7 @@ def whole_texts(model, clips):
 
 
 def live_texts(model, clips):
-    return [run_live(Engine(model), clip.samples).text for clip in clips]
+    return [run_live(POLICIES["eager"](model), clip.samples).text for clip in clips]
 
 
 def english(model):
@@ -115,7 +116,7 @@ def half_an_hour(model):
             yield minute
             memory.append(psutil.Process().memory_info().rss / 10**6)
 
-    memory, updates = [], replay(model, audio())
+    memory, updates = [], replay(model, audio(), phrases=PHRASES)
     while True:
         started = time.perf_counter()
         if not next(updates, None):

@@ -24,6 +24,8 @@ _FOR_AN_OMITTED_LETTER = 3.0
 _FOR_A_LETTER_OF_A_PHRASE = 1.7
 _FOR_A_MISHEARD_LETTER = 1.5
 _DISTRUST = 3.5
+_LETTERS_OF_ANOTHER_WORD = 3
+"""So many more than the phrase has would be lost with it, as the "ball" of "no spaceball"."""
 _SAME_SPELLING = 0.8
 
 _SAME_SOUND = str.maketrans("cqzwyeiou", "kksvaaaaa", "'")
@@ -60,8 +62,10 @@ def for_entry(sound: str, heard: str, confidence: float, is_name: bool) -> float
 
 def for_phrase(sound: str, heard: str, confidence: float) -> float:
     """A false command does more harm than a false name, so no sure word gives way to one."""
-    for_a_mishearing = _FOR_A_MISHEARD_LETTER * len(sound) - _DISTRUST if confidence < UNSURE else 0
     omitted = len(sound) - len(heard)
+    if -omitted >= _LETTERS_OF_ANOTHER_WORD:
+        return 0
+    for_a_mishearing = _FOR_A_MISHEARD_LETTER * len(sound) - _DISTRUST if confidence < UNSURE else 0
     # One letter is no omission: "coma" is a word of its own.
     if omitted == 1 or LCSseq.similarity(sound, heard) < len(heard):
         return for_a_mishearing

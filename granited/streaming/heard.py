@@ -7,8 +7,9 @@ from dataclasses import dataclass
 class Heard:
     """Text as the model writes it, with a space before each word that takes one.
 
-    A word is never split between two commits. A mark comes with the word after it, also across a
-    pause, or alone at the end: " Ask", " not", ", he said", pause, ". Then", " she left", ".".
+    A mark comes with the word after it, also across a pause, or alone at the end: " Ask", " not",
+    ", he said", pause, ". Then", " she left", ".". A word is split only when its first part was
+    taken for a whole one: " auto", "matic".
     """
 
     committed: str = ""

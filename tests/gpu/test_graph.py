@@ -46,9 +46,9 @@ def encoder(request, small_checkpoint, tmp_path_factory):
 
 def assert_same(ours, theirs):
     assert len(ours) == len(theirs)
-    np.testing.assert_allclose(ours.scores, theirs.scores, atol=TOLERANCE)
-    clear = theirs.scores[:, 0] - theirs.scores[:, 1] > 2 * TOLERANCE
-    assert (ours.tokens[clear, 0] == theirs.tokens[clear, 0]).all()
+    np.testing.assert_allclose(ours.all_scores, theirs.all_scores, atol=TOLERANCE)
+    clear = theirs.all_scores[..., 0] - theirs.all_scores[..., 1] > 2 * TOLERANCE
+    assert (ours.all_tokens[clear, 0] == theirs.all_tokens[clear, 0]).all()
 
 
 def test_a_window_in_any_bucket_reads_as_the_clip_alone_does(encoder, exact):

@@ -48,6 +48,11 @@ async def assert_set_aside(bench, reason):
         ("@hookimpl\nasync def on_commit(text): pass", "on_commit is async"),
         ("@hookimpl\ndef on_load(): raise OSError('no pedal')", "OSError at bad.py:8: no pedal"),
         ("@hookimpl\ndef make_processors(): return [5]", "order"),
+        (
+            "class P: order, listens_for = 1, 'shout'\n"
+            "@hookimpl\ndef make_processors(): return [P]",
+            "listens_for must be a tuple of strings",
+        ),
     ],
 )
 async def test_a_plugin_that_cannot_load_is_named_and_the_others_carry_on(

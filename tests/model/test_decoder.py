@@ -1,27 +1,8 @@
 import numpy as np
 import pytest
-from tokenizers import Tokenizer
 
-from granited.model.cache import prepare
-from granited.model.encoder import BLANK, Frames
-from granited.model.settings import ModelSettings
-from granited.model.vocabulary import Vocabulary
-from granited.model.words import join
-
-
-@pytest.fixture(scope="module")
-def tokenizer(model):
-    return Tokenizer.from_file(str(prepare(ModelSettings()) / "tokenizer.json")).compile()
-
-
-def frames_of(tokens):
-    frames = Frames.blank(len(tokens))
-    frames.tokens[:, 0] = tokens
-    return frames
-
-
-def saying(tokenizer, text):
-    return frames_of([each for token in tokenizer.encode(text).ids for each in (token, BLANK)])
+from granited.model.encoder import BLANK
+from tests.support.frames import frames_of, saying
 
 
 @pytest.mark.parametrize(
@@ -54,33 +35,3 @@ def test_a_rival_word_lowers_confidence_but_unsure_timing_does_not(model, tokeni
     frames.scores[[0, 1, 6], :2] = np.log([0.6, 0.4])
     confidence = [word.confidence for word in model.decoder.decode(frames)]
     assert confidence == pytest.approx([1, 0.2], abs=0.01)
-
-
-@pytest.mark.parametrize(
-    ("said", "entries", "written"),
-    [
-        ("Open git hub, then node js.", ["GitHub", "Node.js"], "Open GitHub, then Node.js."),
-        ('Ask "bela bartok" now', ["Béla Bartók"], 'Ask "Béla Bartók" now'),
-        ("We met Katherine there", ["Katharine"], "We met Katharine there"),
-        ("We met Roberts there", ["Robert"], "We met Roberts there"),
-        ("Plan c is what is left", ["C++", "whatis"], "Plan c is what is left"),
-        ("an iphone or phones", ["iPhone", "Phone"], "an iPhone or phones"),
-    ],
-)
-def test_the_vocabulary_respells_whole_words(model, tokenizer, said, entries, written):
-    assert join(model.decode(saying(tokenizer, said), 0, Vocabulary(entries))) == written
-
-
-def test_an_entry_whose_timing_is_unsure_is_not_written_twice(model, tokenizer):
-    though, enough = tokenizer.encode("though enough").ids
-    frames = frames_of([though, BLANK, enough, BLANK])
-    frames.tokens[0, 1], frames.scores[0, :2] = enough, np.log([0.8, 0.2])
-    assert join(model.decode(frames, 0, Vocabulary(["enough"]))) == "though enough"
-
-
-@pytest.mark.parametrize(("chance", "written"), [(0.05, "the winter"), (1e-5, "the window")])
-def test_an_entry_wins_only_if_the_model_considered_it(model, tokenizer, chance, written):
-    the, window, winter = tokenizer.encode("the window winter").ids
-    frames = frames_of([the, BLANK, window, BLANK])
-    frames.tokens[2, 1], frames.scores[2, :2] = winter, np.log([1 - chance, chance])
-    assert join(model.decode(frames, 0, Vocabulary(["winter"]))) == written

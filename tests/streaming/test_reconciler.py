@@ -40,6 +40,11 @@ def test_words_that_change_spelling_merge_or_split_are_not_doubled():
     assert after(reading("we cannot"), reading("we can not go", gap=0.25)) == " go"
 
 
+def test_a_word_that_was_committed_too_soon_still_gets_its_end():
+    assert after(reading("it is auto"), reading("it is automatic now")) == "matic now"
+    assert after(reading("we walk"), reading("we walked home")) == " home"
+
+
 def test_a_word_that_vanishes_does_not_swallow_the_next():
     assert after(reading("this is a"), reading("this is") + reading("good", at=1.3)) == " good"
 

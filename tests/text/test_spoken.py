@@ -6,11 +6,12 @@ from granited.streaming.replay import replay
 from granited.testing import dictate
 from tests.support.speech import VOICES, words
 from tests.text.scripts import acted, recording
-from tests.text.typed import PLUGINS, on_screen
+from tests.text.typed import PHRASES, PLUGINS, on_screen
 
 
 def written(model, said, voice):
-    return on_screen(dictate(*replay(model, recording(said, voice)), plugins=PLUGINS).events)
+    heard = replay(model, recording(said, voice), phrases=PHRASES)
+    return on_screen(dictate(*heard, plugins=PLUGINS).events)
 
 
 @pytest.mark.parametrize(

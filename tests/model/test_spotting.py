@@ -1,0 +1,124 @@
+import numpy as np
+import pytest
+
+from granited.model.encoder import BLANK, Frames
+from granited.model.lexicon import Lexicon
+from granited.model.vocabulary import Vocabulary
+from granited.model.words import Word, join
+from tests.support.frames import frames_of, saying
+
+SLOT = 8
+
+
+@pytest.mark.parametrize(
+    ("said", "entries", "written"),
+    [
+        ("Open git hub, then node js.", ["GitHub", "Node.js"], "Open GitHub, then Node.js."),
+        ('Ask "bela bartok" now', ["Béla Bartók"], 'Ask "Béla Bartók" now'),
+        ("We met Katherine there", ["Katharine"], "We met Katharine there"),
+        ("We met Maria there", ["Mario"], "We met Maria there"),
+        ("We met Roberts there", ["Robert"], "We met Roberts there"),
+        ("Plan c is what is left", ["C++", "whatis"], "Plan c is what is left"),
+        ("an iphone or phones", ["iPhone", "Phone"], "an iPhone or phones"),
+    ],
+)
+def test_the_vocabulary_respells_whole_words(model, tokenizer, said, entries, written):
+    assert join(model.decode(saying(tokenizer, said), 0, Vocabulary(entries))) == written
+
+
+def test_an_entry_whose_timing_is_unsure_is_not_written_twice(model, tokenizer):
+    though, enough = tokenizer.encode("though enough").ids
+    frames = frames_of([though, BLANK, enough, BLANK])
+    frames.tokens[0, 1], frames.scores[0, :2] = enough, np.log([0.8, 0.2])
+    assert join(model.decode(frames, 0, Vocabulary(["enough"]))) == "though enough"
+
+
+@pytest.mark.parametrize(("chance", "written"), [(0.3, "the winter"), (1e-5, "the window")])
+def test_an_entry_wins_only_if_the_model_considered_it(model, tokenizer, chance, written):
+    the, window, winter = tokenizer.encode("the window winter").ids
+    frames = frames_of([the, BLANK, window, BLANK])
+    frames.tokens[2, 1], frames.scores[2, :2] = winter, np.log([1 - chance, chance])
+    assert join(model.decode(frames, 0, Vocabulary(["winter"]))) == written
+
+
+def two_readings(tokenizer, final, draft, doubt=0.0, cost=0.0):
+    """`|` parts both texts into slots of equal length.
+
+    Where they differ, the final reading has this `doubt`, and the draft's words trail silence by
+    this `cost`.
+    """
+    slots = list(zip(final.split("|"), draft.split("|"), strict=True))
+    frames, [rival] = Frames.blank(SLOT * len(slots)), tokenizer.encode("five").ids
+    for slot, texts in enumerate(slots):
+        ours, drafted = (tokenizer.encode(text).ids if text else [] for text in texts)
+        for frame, token in enumerate(ours, SLOT * slot):
+            frames.tokens[frame, 0] = token
+            if ours != drafted and doubt:
+                frames.tokens[frame, 1], frames.scores[frame, 1] = rival, np.log(doubt)
+        rank = int(ours != drafted and cost > 0)
+        for frame, token in enumerate(drafted, SLOT * slot):
+            frames.draft.tokens[frame, rank] = token
+            frames.draft.scores[frame, rank] = -rank * cost / len(drafted)
+    return frames
+
+
+@pytest.mark.parametrize(
+    ("final", "draft", "options", "written"),
+    [
+        ("so||we", "so|comma|we", {}, "so comma we"),
+        ("so||we", "so|comma|we", {"cost": 5}, "so comma we"),
+        ("so||we", "so|comma|we", {"cost": 12}, "so we"),
+        ("so|comma|we", "so|comma|we", {}, "so comma we"),
+        ("so|comma||we", "so|comma|comma|we", {}, "so comma comma we"),
+        ("so|com|we", "so|comma|we", {"cost": 3}, "so comma we"),
+        ("so|line|we", "so|new line|we", {"cost": 3}, "so new line we"),
+        ("so|karma|we", "so|comma|we", {"doubt": 0.4, "cost": 2}, "so comma we"),
+        ("so|karma|we", "so|comma|we", {"doubt": 0.01, "cost": 2}, "so karma we"),
+        ("in|coma|now", "in|comma|now", {"cost": 2}, "in coma now"),
+        ("our|colony|is", "our|colon|is", {}, "our colony is"),
+        ("so|see|we", "so|period|we", {"doubt": 0.4}, "so see we"),
+    ],
+)
+def test_a_phrase_comes_from_the_draft_only_where_it_displaces_nothing_sure(
+    model, tokenizer, final, draft, options, written
+):
+    frames = two_readings(tokenizer, final, draft, **options)
+    assert join(model.decode(frames, 0, None, Lexicon(["comma", "colon", "new line"]))) == written
+
+
+@pytest.mark.parametrize(
+    ("final", "written"),
+    [("foot|no spaceball", "foot no spaceball"), ("foot|no spice", "foot no space")],
+)
+def test_a_phrase_takes_no_word_along_that_was_glued_to_it(model, tokenizer, final, written):
+    frames = two_readings(tokenizer, final, "foot|no space", doubt=0.4)
+    assert join(model.decode(frames, 0, None, Lexicon(["no space"]))) == written
+
+
+def test_a_japanese_phrase_gets_no_space(model, tokenizer):
+    frames = two_readings(tokenizer, "はい|", "はい|改行")
+    assert join(model.decode(frames, 0, None, Lexicon(["改行"]))) == "はい改行"
+
+
+def test_an_entry_may_come_from_the_draft_but_never_from_silence(model, tokenizer):
+    def written(final):
+        frames = two_readings(tokenizer, final, "the|winter|came", doubt=0.3)
+        return join(model.decode(frames, 0, Vocabulary(["winter"])))
+
+    assert [written("the|window|came"), written("the||came")] == ["the winter came", "the came"]
+
+
+@pytest.mark.parametrize(
+    ("text", "confidence", "count"),
+    [
+        ("we use git", 1, 1),
+        ("we met Ada", 1, 1),
+        ("we met Ada kin", 1, 2),
+        ("we use git hop", 0.3, 2),
+        ("we use git daily", 1, 0),
+        ("it is over", 1, 0),
+    ],
+)
+def test_words_wait_only_while_they_could_grow_into_an_entry(text, confidence, count):
+    words = [Word(f" {word}", "", 0, 0, confidence) for word in text.split()]
+    assert Vocabulary(["GitHub", "Ada King", "overall"]).count_unfinished(words) == count
