@@ -18,6 +18,7 @@ CONTEXT_FRAMES = 12
 NEAR_FRAMES = 4
 SHORTEST_ECHO = 3
 FEWEST_FRAMES_A_LETTER = 0.55
+_LIKE_A_WEAK_ON = "an", "and", "in", "on"
 _GOES_ON = re.compile(r"(?:[\w,]|\b(?:Mr|Mrs|Ms|Dr|St)\.)$")
 
 _sound_of = functools.lru_cache(maxsize=256)(sound_of)
@@ -74,6 +75,14 @@ class Passages:
         ]
         passage = min(options, key=misfit)
         return self._charged(passage, spot, draft, DRAFT_DRIFT)
+
+    def with_last_syllable(self, passage: Passage, sound: str) -> Passage:
+        """The model may take a weak "-on" for a word of its own: "semicol and"."""
+        ending = "".join(self.sounds[passage.stop : passage.stop + 1])
+        lacks_it = sound.endswith(("on", "en")) and passage.sound and passage.sound[-1] != "n"
+        if lacks_it and ending in _LIKE_A_WEAK_ON and not self.words[passage.stop - 1].mark:
+            return passage._replace(stop=passage.stop + 1, sound=passage.sound + ending)
+        return passage
 
     def confidence(self, passage: Passage, sound: str) -> float:
         """That of the surest word which `sound` would change."""

@@ -113,6 +113,7 @@ class Spotter:
                 and text.has_room(spot, passage)
                 and not text.echoes_neighbour(spot, passage)
             ):
+                passage = text.with_last_syllable(passage, spot.sound)
                 yield _Match(margin, passage, spot, phrases.spellings[spot.sound], True)
 
     def _lookalikes(self, vocabulary: Vocabulary) -> Iterator[_Offer]:

@@ -95,6 +95,19 @@ def test_a_phrase_takes_no_word_along_that_was_glued_to_it(model, tokenizer, fin
     assert join(model.decode(frames, 0, None, Lexicon(["no space"]))) == written
 
 
+@pytest.mark.parametrize(
+    ("final", "written"),
+    [
+        ("semicol|and|we", "semicolon we"),
+        ("semicolon|and|we", "semicolon and we"),
+        ("semicol|one|day", "semicolon one day"),
+    ],
+)
+def test_a_phrases_last_syllable_is_not_left_behind_as_a_word(model, tokenizer, final, written):
+    frames = two_readings(tokenizer, final, f"semicolon|{final.partition('|')[2]}")
+    assert join(model.decode(frames, 0, None, Lexicon(["semicolon"]))) == written
+
+
 def test_a_japanese_phrase_gets_no_space(model, tokenizer):
     frames = two_readings(tokenizer, "はい|", "はい|改行")
     assert join(model.decode(frames, 0, None, Lexicon(["改行"]))) == "はい改行"

@@ -2,7 +2,7 @@ import pytest
 from granited_plugins.language.rules import CODES, language
 
 from granited import Commit, ConfigError, Target
-from granited.testing import dictate
+from granited.testing import Desk, Heard, dictate
 from tests.support.speech import corpus
 from tests.text.typed import PLUGINS, typed
 
@@ -45,6 +45,17 @@ SEND = "plugins.commands.send = true"
         ("Run it with dash dash verbose", "Run it with --verbose"),
         ("No comma of course not", "No, of course not"),
         ("I liked the trial| period", "I liked the trial."),
+        ("We chose plan A period", "We chose plan A."),
+        ("See open bracket option a close bracket", "See (option a)"),
+        ("The meeting ran long period we left", "The meeting ran long. We left"),
+        ("It was late semicol we left", "It was late; we left"),
+        ("Yes kommer fish amperson chips", "Yes, fish & chips"),
+        ("If it rains, calmer, we stay", "If it rains, we stay"),
+        ("Open the note no spacebook", "Open the notebook"),
+        ("It is long hyphen-term work", "It is long-term work"),
+        ("A well-hyphen paid job", "A well-paid job"),
+        ("We drove to Cap Reading", "We drove to Reading"),
+        ("We waited for hours dash nobody came", "We waited for hours – nobody came"),
     ],
 )
 def test_commands_replace_the_models_own_marks(heard, expected):
@@ -84,6 +95,11 @@ def test_commands_replace_the_models_own_marks(heard, expected):
         "Make it all caps",
         "I ordered from Door Dash again.",
         "Use em dash sparingly.",
+        "Add a close bracket. A period follows.",
+        "When the sea is calmer, we sail. Stay, calmer now, and rest.",
+        "After that, coma and karma. Draw one semicircle.",
+        "We saw no spaceship. They hyphenate words.",
+        "It was a very long period. He ran the 100-meter dash yesterday.",
     ],
 )
 def test_the_same_words_in_prose_stay_words(prose):
@@ -131,6 +147,19 @@ def test_only_the_languages_in_force_have_commands():
 
 def test_a_command_split_over_two_commits_fires_once():
     assert dictate("One", "new", "line", "two", plugins=PLUGINS).text == "One\nTwo"
+
+
+@pytest.mark.parametrize(("head", "rest"), [(" cap", "ital"), (" comma", "nder")])
+def test_a_word_whose_end_comes_late_is_no_command(head, rest):
+    written = dictate("Ask", Heard(head), Heard(rest), "Jones", plugins=PLUGINS).text
+    assert written == f"Ask{head}{rest} Jones"
+
+
+def test_the_decoder_listens_for_commands_but_not_for_those_that_cannot_be_taken_back():
+    with Desk(PLUGINS, SEND, ("de", "en")) as desk:
+        phrases = set(desk.listens_for())
+    assert {"comma", "new line", "Komma"} <= phrases
+    assert phrases.isdisjoint({"send", "press enter", "scratch that", "calmer", "virgule"})
 
 
 def test_words_wait_only_while_they_could_be_a_command():
@@ -182,7 +211,12 @@ def test_users_add_and_remove_phrases(phrase_file, start, newline):
 
 @pytest.mark.parametrize(
     ("line", "message"),
-    [("wirte = '!'", "did you mean 'write'"), ("", "needs `write` or `do`"), ("write =", "line 3")],
+    [
+        ("wirte = '!'", "did you mean 'write'"),
+        ("", "needs `write` or `do`"),
+        ("write =", "line 3"),
+        ("write = '!'\ngarbled = 'b(ng'", "`garbled` .* missing"),
+    ],
 )
 def test_a_mistake_in_a_phrase_file_is_named(phrase_file, line, message):
     phrase_file.write_text(f"[[command]]\nsay = ['bang']\n{line}\n")

@@ -12,11 +12,17 @@ from granited_plugins.language.rules import (
 )
 
 
+def follows_determiner(code: str, behind: Behind) -> bool:
+    """The "A" of "plan A" is none."""
+    words = behind.clause()
+    return bool(words) and is_determiner(words[0], code) and (words[0] != "A" or len(words) == 1)
+
+
 def follows_prose(command: Command, code: str, behind: Behind, ahead: Ahead, end: int) -> bool:
     """Whether the words before make the phrase, which ends at `end`, a part of their sentence."""
     # After a pause only a determiner counts, so that a pause is the sure way to give a command.
     words = behind.clause()
-    if not words or is_determiner(words[0], code):
+    if not words or follows_determiner(code, behind):
         return bool(words)
     if not isinstance(behind.last, Word):
         return False
@@ -44,7 +50,8 @@ def precedes_prose(command: Command, code: str, ahead: Ahead, end: int, set_off:
     if not isinstance(following, Word):
         nothing_follows = following is None or following.text in SENTENCE_ENDS
         return command.do == "capital" or (needs_word and nothing_follows and not set_off)
-    if matches(following.text, command.not_before):
+    is_rest_of_word = not following.spaced and following.text.islower()
+    if is_rest_of_word or matches(following.text, command.not_before):
         return True
     opens_sentence = following.text[0].isupper() or is_common(following.text, (code,))
     return command.ends_sentence and not opens_sentence

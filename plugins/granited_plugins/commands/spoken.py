@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from granited import Mark, Piece, Submit, Word
-from granited_plugins.commands.prose import follows_prose, is_aside, precedes_prose
+from granited_plugins.commands.prose import follows_determiner, follows_prose, is_aside, precedes_prose
 from granited_plugins.commands.table import CommandTable
 from granited_plugins.language.guess import Guess
 from granited_plugins.language.rewriter import (
@@ -15,9 +15,10 @@ from granited_plugins.language.rewriter import (
     is_stop,
     word_of,
 )
-from granited_plugins.language.rules import CODES, Command, is_determiner, listed
+from granited_plugins.language.rules import CODES, Command, listed
 
 _SHORTEST_GLUED = 3
+_CLOSERS = {'"': '"', "(": ")", "[": "]"}
 
 
 class SpokenCommands(Rewriter):
@@ -31,6 +32,8 @@ class SpokenCommands(Rewriter):
         self._guess = Guess()
         self._recent: list[Command] = []
         """The commands since the last word. They act on the next one."""
+        self._closer = ""
+        """What would end the open quotation or bracket. Its command is meant after any word."""
 
     def notice(self, piece: Piece) -> None:
         super().notice(piece)
@@ -41,8 +44,8 @@ class SpokenCommands(Rewriter):
     def rewrite(self, first: Word | Mark, ahead: Ahead) -> Rewrite | None:
         if is_stop(first) and self._recent and not _lets_follow(self._recent[-1], first):
             return 1, []
-        if "-" in first.text and (parts := self._around_hyphen(first.text)):
-            return 1, [self._changed(replace(first, text=parts))]
+        if "-" in first.text and (mended := self._around_hyphen(first, ahead)):
+            return mended
         start = ahead.after_stops()
         stops = ahead.pieces[:start]
         found = self._command(ahead, start)
@@ -62,6 +65,10 @@ class SpokenCommands(Rewriter):
         elif command.write:
             spaced = command.attach in ("right", "neither") and not self._joins()
             kept.append(Mark(command.write, spaced, exact=True))
+            if command.write == self._closer:
+                self._closer = ""
+            elif command.attach == "right":
+                self._closer = _CLOSERS.get(command.write, self._closer)
         self._recent.append(command)
         return end, kept
 
@@ -95,16 +102,21 @@ class SpokenCommands(Rewriter):
                     return end + 1, [self._changed(Word(written + rest))]
         return None
 
-    def _around_hyphen(self, text: str) -> str | None:
-        """The model may take the hint itself, and write "well-hyphen-known"."""
-        first, *parts = text.split("-")
+    def _around_hyphen(self, piece: Word | Mark, ahead: Ahead) -> Rewrite | None:
+        """The model may take the hint itself: "well-hyphen-known", or "well-hyphen known"."""
+        first, *parts = piece.text.split("-")
         kept = [part for part in parts if part.lower() not in self._table.hyphens]
-        return "-".join([first, *kept]) if kept != parts and any([first, *kept]) else None
+        if kept == parts or not any([first, *kept]):
+            return None
+        rest = ahead[1] if parts[-1] not in kept else None
+        kept += [rest.text] if isinstance(rest, Word) else []
+        mended = replace(piece, text="-".join([first, *kept]))
+        return 1 + isinstance(rest, Word), [self._changed(mended)]
 
     def _may_begin(self, ahead: Ahead, start: int) -> bool:
         """Spares "the new" the wait for "line"."""
-        before = self.behind.clause()[:1]
-        if start or not (before and is_determiner(before[0], self._guess.best(self._languages))):
+        code = self._guess.best(self._languages)
+        if start or self._closer or not follows_determiner(code, self.behind):
             return True
         return ahead.word(0) in self._table.literals
 
@@ -119,6 +131,8 @@ class SpokenCommands(Rewriter):
             return False
         if command.misheard and self._guess.best((*self._languages, *CODES)) != code:
             return False
+        if self._closer and (command.write, command.attach) == (self._closer, "left"):
+            return True
         if command.aside:
             return is_aside(command, self.behind, ahead, start, end)
         if not start and follows_prose(command, code, self.behind, ahead, end):

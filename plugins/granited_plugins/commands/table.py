@@ -45,7 +45,7 @@ class CommandTable(Shared):
             for key, meant in where(lambda command: bool(command.not_glued)).items()
         }
         self.literals = set(where(lambda command: command.do == "literal"))
-        self.hyphens = set(where(lambda command: command.write == "-"))
+        self.hyphens = where(lambda command: (command.write, command.attach) == ("-", "both"))
         # Enter and undo cannot be taken back, so they act only if the model wrote them unaided.
         safe = where(lambda command: not command.misheard and command.do not in ("send", "undo"))
         # Of "new line" and "newline", the decoder writes the last that it is given.
