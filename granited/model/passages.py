@@ -5,8 +5,9 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, LCSseq
 
+from granited.model.allowance import likeness
 from granited.model.architecture import frame_at
 from granited.model.lattice import Lattice, Spot
 from granited.model.lexicon import sound_of
@@ -76,6 +77,26 @@ class Passages:
         passage = min(options, key=misfit)
         return self._charged(passage, spot, draft, DRAFT_DRIFT)
 
+    def trimmed(self, passage: Passage, sound: str) -> Passage:
+        """Without any first or last word that makes it no more like `sound`."""
+        first, stop = passage.first, passage.stop
+        if stop - first < 2:
+            return passage
+        options = self.between(first + 1, stop), self._but_last(passage), passage
+        best = max(options, key=lambda option: likeness(option.sound, sound))
+        return passage if best is passage else self.trimmed(best, sound)
+
+    def without_next_word(self, passage: Passage, spot: Spot, spelling: str) -> Passage:
+        """A "the" that follows "parenthesis" is a word, though its letters could be a remnant."""
+        last = passage.stop - 1
+        if last < passage.first + bool(passage.glued) or self.starts[last] <= spot.last:
+            return passage
+        word = self.sounds[last]
+        is_remnant = any(part.startswith(word) for part in map(sound_of, spelling.split()))
+        if word in self._frequent and LCSseq.similarity(word, spot.sound) == len(word):
+            return passage if is_remnant else self._but_last(passage)
+        return passage
+
     def with_last_syllable(self, passage: Passage, sound: str) -> Passage:
         """The model may take a weak "-on" for a word of its own: "semicol and"."""
         ending = "".join(self.sounds[passage.stop : passage.stop + 1])
@@ -117,6 +138,15 @@ class Passages:
         letters = len(self.sounds[passage.first - 1]) + len(spot.sound)
         frames = self.starts[passage.stop] - self.starts[passage.first - 1]
         return frames >= letters * FEWEST_FRAMES_A_LETTER
+
+    def begins_long_before(self, spot: Spot, passage: Passage) -> bool:
+        """Its start is then another word, as in "Stopamation" for "Stop, exclamation"."""
+        is_whole = bool(passage.sound) and not passage.glued
+        return is_whole and spot.first - self.starts[passage.first] > NEAR_FRAMES
+
+    def _but_last(self, passage: Passage) -> Passage:
+        sound = passage.sound.removesuffix(self.sounds[passage.stop - 1])
+        return passage._replace(stop=passage.stop - 1, sound=sound)
 
     def _begins_with(self, index: int, word: str) -> bool:
         head = _sound_of(self.words[index].body[: len(word) + 1])

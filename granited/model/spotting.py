@@ -98,23 +98,27 @@ class Spotter:
                 is_meant = margin > 0 or cost == 0
             else:
                 is_meant = margin > 0 and not (
-                    text.echoes_neighbour(spot, passage) or self._swallows_a_word(spot, passage)
+                    text.echoes_neighbour(spot, passage)
+                    or text.trimmed(passage, spot.sound) != passage
                 )
             if is_meant:
                 yield _Match(margin, passage, spot, vocabulary.spellings[spot.sound], False)
 
     def _phrases(self, phrases: Lexicon) -> Iterator[_Match]:
         text = self._text
-        for spot, passage, cost in self._in_draft(phrases, allowance.PHRASE_LIMIT):
+        for spot, under, cost in self._in_draft(phrases, allowance.PHRASE_LIMIT):
+            spelling = phrases.spellings[spot.sound]
+            passage = text.trimmed(text.without_next_word(under, spot, spelling), spot.sound)
             confidence = math.prod(w.confidence for w in text.words[passage.first : passage.stop])
             margin = allowance.for_phrase(spot.sound, passage.sound, confidence) - cost
             if (
                 margin > 0
                 and text.has_room(spot, passage)
+                and not text.begins_long_before(spot, passage)
                 and not text.echoes_neighbour(spot, passage)
             ):
                 passage = text.with_last_syllable(passage, spot.sound)
-                yield _Match(margin, passage, spot, phrases.spellings[spot.sound], True)
+                yield _Match(margin, passage, spot, spelling, True)
 
     def _lookalikes(self, vocabulary: Vocabulary) -> Iterator[_Offer]:
         """A name can be spelt in ways that sound the same, and the model may offer only one."""
@@ -131,13 +135,6 @@ class Spotter:
                         passage,
                         cost,
                     )
-
-    def _swallows_a_word(self, spot: Spot, passage: Passage) -> bool:
-        """The passage would be no less like the entry without its first or its last word."""
-        first, stop = passage.first, passage.stop
-        shorter = self._text.between(first + 1, stop), self._text.between(first, stop - 1)
-        likenesses = [allowance.likeness(each.sound, spot.sound) for each in (passage, *shorter)]
-        return stop - first > 1 and likenesses[0] <= max(likenesses[1:])
 
     def _write(self, words: list[Word], match: _Match) -> None:
         first, stop, heard, glued = match.passage

@@ -41,6 +41,11 @@ def test_an_entry_wins_only_if_the_model_considered_it(model, tokenizer, chance,
     assert join(model.decode(frames, 0, Vocabulary(["winter"]))) == written
 
 
+def tokens_of(tokenizer, text):
+    """`_` is a blank frame."""
+    return [t for w in text.split() for t in ([BLANK] if w == "_" else tokenizer.encode(w).ids)]
+
+
 def two_readings(tokenizer, final, draft, doubt=0.0, cost=0.0):
     """`|` parts both texts into slots of equal length.
 
@@ -50,7 +55,7 @@ def two_readings(tokenizer, final, draft, doubt=0.0, cost=0.0):
     slots = list(zip(final.split("|"), draft.split("|"), strict=True))
     frames, [rival] = Frames.blank(SLOT * len(slots)), tokenizer.encode("five").ids
     for slot, texts in enumerate(slots):
-        ours, drafted = (tokenizer.encode(text).ids if text else [] for text in texts)
+        ours, drafted = (tokens_of(tokenizer, text) for text in texts)
         for frame, token in enumerate(ours, SLOT * slot):
             frames.tokens[frame, 0] = token
             if ours != drafted and doubt:
@@ -106,6 +111,26 @@ def test_a_phrase_takes_no_word_along_that_was_glued_to_it(model, tokenizer, fin
 def test_a_phrases_last_syllable_is_not_left_behind_as_a_word(model, tokenizer, final, written):
     frames = two_readings(tokenizer, final, f"semicolon|{final.partition('|')[2]}")
     assert join(model.decode(frames, 0, None, Lexicon(["semicolon"]))) == written
+
+
+@pytest.mark.parametrize(
+    ("final", "draft", "written"),
+    [
+        ("so|a new line|we", "so|new line|we", "so a new line we"),
+        ("so|dash it|was", "so|dash|was", "so dash it was"),
+        ("so|open _ _ _ _ the|man", "so|open parenthesis|man", "so open parenthesis the man"),
+    ],
+)
+def test_a_phrase_spares_the_small_word_beside_it(model, tokenizer, final, draft, written):
+    frames = two_readings(tokenizer, final, draft, doubt=0.4)
+    phrases = Lexicon(["new line", "dash", "open parenthesis"])
+    assert join(model.decode(frames, 0, None, phrases)) == written
+
+
+def test_a_phrase_does_not_replace_a_word_that_began_long_before_it(model, tokenizer):
+    frames = two_readings(tokenizer, "stop|ation", "|open quotation", doubt=0.4)
+    frames.tokens[SLOT : 2 * SLOT, 0] = tokenizer.encode("quotation").ids[-1]
+    assert join(model.decode(frames, 0, None, Lexicon(["open quotation"]))).startswith("stop")
 
 
 def test_a_japanese_phrase_gets_no_space(model, tokenizer):

@@ -3,7 +3,12 @@
 from dataclasses import replace
 
 from granited import Mark, Piece, Submit, Word
-from granited_plugins.commands.prose import follows_determiner, follows_prose, is_aside, precedes_prose
+from granited_plugins.commands.prose import (
+    follows_determiner,
+    follows_prose,
+    is_aside,
+    precedes_prose,
+)
 from granited_plugins.commands.table import CommandTable
 from granited_plugins.language.guess import Guess
 from granited_plugins.language.rewriter import (
