@@ -38,6 +38,11 @@ def test_a_stop_at_the_end_of_speech_or_just_before_keeps_the_last_word(place, e
     assert words(place.dictate(SHORT, outputs=False)) == words(SHORT)
 
 
+def test_commands_that_the_model_leaves_out_are_listened_for(place):
+    said = "My sister open parenthesis the doctor close parenthesis will join us"
+    assert "(the doctor)" in place.dictate(said, outputs=False).lower()
+
+
 def test_the_pre_roll_holds_nothing_from_long_before(place):
     place.say(SHORT)
     time.sleep(0.8)

@@ -21,6 +21,12 @@ def test_events_add_up_to_the_text_and_repeat_exactly(session):
     assert any(event["event"] == "partial" for event in first)
 
 
+def test_it_listens_for_the_commands_that_the_model_leaves_out(session):
+    file = spoken_file("My sister open parenthesis the doctor close parenthesis will join us")
+    assert "parenthesis" not in session.granited("transcribe", file, check=True).stdout
+    assert session.granited("replay", file).stdout == "My sister (the doctor) will join us.\n"
+
+
 def test_a_broken_file_gets_one_line_and_the_others_go_on(session):
     (broken := session.home / "broken.wav").write_text("not audio")
     result = session.granited("replay", "--patient", broken, spoken_file("Good morning."))
