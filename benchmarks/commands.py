@@ -3,7 +3,7 @@
 Each script in spoken/ is what is said, `=>`, and what should be written (see tests.text.scripts).
 Those in held-out.txt serve nothing but the reported figure.
 
-It takes about a quarter of an hour. `--speed` measures the cost alone.
+It takes about half an hour. `--speed` measures the cost alone.
 """
 
 import itertools
@@ -49,26 +49,30 @@ def share(results):
     return f"{sum(results)} of {len(results)} ({statistics.mean(results):.1%})"
 
 
-def is_harmed(model, samples, language="en"):
-    """A command fired, or listening for commands changed a word."""
+def harm(model, samples, language="en"):
+    """Whether a command fired, and whether listening for commands changed a word."""
     languages = language, "en"
     with Desk(["commands"], SEND, languages) as desk, Desk([], "", languages) as plain:
         heard = list(replay(model, samples, phrases=desk.listens_for()))
-        written = on_screen(desk.dictate(*heard).events)
-        if written != on_screen(plain.dictate(*heard).events):
-            return True
-        return words(written) != words(plain.dictate(*replay(model, samples)).text)
+        as_heard = on_screen(plain.dictate(*heard).events)
+        fired = on_screen(desk.dictate(*heard).events) != as_heard
+        return fired, words(as_heard) != words(plain.dictate(*replay(model, samples)).text)
+
+
+def tally(harms):
+    fired, changed = zip(*harms, strict=True)
+    return f"a command fired in {sum(fired)} of {len(fired)}, and a word changed in {sum(changed)}"
 
 
 def accidents(model):
     rows = [row for name in REAL_SPEECH for row in corpus(name)]
-    harmed = sum(is_harmed(model, read_samples(row["path"]), row["language"]) for row in rows)
-    return f"{harmed} of {len(rows)} clips ({sum(row['seconds'] for row in rows) / 60:.0f} min)"
+    harms = (harm(model, read_samples(row["path"]), row["language"]) for row in rows)
+    return f"{tally(harms)} ({sum(row['seconds'] for row in rows) / 60:.0f} min)"
 
 
 def confusions(model):
     spoken = itertools.product(lines("lookalikes"), ALL_VOICES)
-    return share([is_harmed(model, recording(*each)) for each in spoken])
+    return tally(harm(model, recording(*each)) for each in spoken)
 
 
 def costs(replacements):
@@ -99,9 +103,9 @@ def main():
             label = f"Commands that act, {len(lines(name))} {name} scripts (synthetic, Piper)"
             rows.append((label, share([*itertools.chain(*by_voice)])))
             rows += zip(ALL_VOICES, map(share, by_voice), strict=True)
-        rows.append(("Prose that sounds like commands, harmed (synthetic)", confusions(model)))
+        rows.append(("Prose that sounds like commands (synthetic)", confusions(model)))
         if CORPUS.is_dir():
-            rows.append(("Real speech, harmed", accidents(model)))
+            rows.append(("Real speech", accidents(model)))
     print_table(("Measure", "Result"), rows)
 
 

@@ -60,9 +60,12 @@ class Recognition:
     def hand_over(self) -> None:
         """Bring a worker that knows nothing of this dictation up to date."""
         self._send(say.Begin(self._id, self._end_after_silence, self._bookmark))
+        orders = dict(self._orders)
+        if configuration := orders.pop(say.Configure, None):
+            self._send(configuration)
         audio = b"".join(samples.tobytes() for samples in self._audio)
         self._send(say.Audio(audio[4 * (self._bookmark.position - self._audio_from) :]))
-        for order in self._orders.values():
+        for order in orders.values():
             self._send(order)
 
     def take(self, update: say.Update) -> None:

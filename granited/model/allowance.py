@@ -24,6 +24,7 @@ _FOR_AN_OMITTED_LETTER = 3.0
 _FOR_A_LETTER_OF_A_PHRASE = 1.7
 _FOR_A_MISHEARD_LETTER = 1.5
 _DISTRUST = 3.5
+_ALIKE = 0.5
 _LETTERS_OF_ANOTHER_WORD = 3
 """So many more than the phrase has would be lost with it, as the "ball" of "no spaceball"."""
 _SAME_SPELLING = 0.8
@@ -65,7 +66,8 @@ def for_phrase(sound: str, heard: str, confidence: float) -> float:
     omitted = len(sound) - len(heard)
     if -omitted >= _LETTERS_OF_ANOTHER_WORD:
         return 0
-    for_a_mishearing = _FOR_A_MISHEARD_LETTER * len(sound) - _DISTRUST if confidence < UNSURE else 0
+    is_misheard = confidence < UNSURE and (len(heard) < 2 or likeness(heard, sound) >= _ALIKE)
+    for_a_mishearing = _FOR_A_MISHEARD_LETTER * len(sound) - _DISTRUST if is_misheard else 0
     # One letter is no omission: "coma" is a word of its own.
     if omitted == 1 or LCSseq.similarity(sound, heard) < len(heard):
         return for_a_mishearing

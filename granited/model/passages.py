@@ -128,7 +128,7 @@ class Passages:
         return sound[:4] in (before[:4], after[:4]) or any(
             (before.endswith(sound[:count]) and not heard.startswith(sound[:count]))
             or (after.startswith(sound[-count:]) and not heard.endswith(sound[-count:]))
-            for count in range(SHORTEST_ECHO, len(sound))
+            for count in range(SHORTEST_ECHO, len(sound) + 1)
         )
 
     def has_room(self, spot: Spot, passage: Passage) -> bool:
@@ -139,10 +139,13 @@ class Passages:
         frames = self.starts[passage.stop] - self.starts[passage.first - 1]
         return frames >= letters * FEWEST_FRAMES_A_LETTER
 
-    def begins_long_before(self, spot: Spot, passage: Passage) -> bool:
-        """Its start is then another word, as in "Stopamation" for "Stop, exclamation"."""
-        is_whole = bool(passage.sound) and not passage.glued
-        return is_whole and spot.first - self.starts[passage.first] > NEAR_FRAMES
+    def holds_other_speech(self, spot: Spot, passage: Passage) -> bool:
+        """It has a mark inside, or begins long before: "Stopamation" for "Stop, exclamation"."""
+        if not passage.sound or passage.glued:
+            return False
+        is_parted = any(word.mark for word in self.words[passage.first : passage.stop - 1])
+        is_misheard = LCSseq.similarity(passage.sound, spot.sound) < len(passage.sound)
+        return (is_parted and is_misheard) or spot.first - self.starts[passage.first] > NEAR_FRAMES
 
     def _but_last(self, passage: Passage) -> Passage:
         sound = passage.sound.removesuffix(self.sounds[passage.stop - 1])

@@ -111,10 +111,13 @@ class Spotter:
             passage = text.trimmed(text.without_next_word(under, spot, spelling), spot.sound)
             confidence = math.prod(w.confidence for w in text.words[passage.first : passage.stop])
             margin = allowance.for_phrase(spot.sound, passage.sound, confidence) - cost
+            # "Webno space" is two words run together, but "recap" is one.
+            cuts_a_word = passage.glued and " " not in spelling and confidence >= allowance.UNSURE
             if (
                 margin > 0
+                and not cuts_a_word
                 and text.has_room(spot, passage)
-                and not text.begins_long_before(spot, passage)
+                and not text.holds_other_speech(spot, passage)
                 and not text.echoes_neighbour(spot, passage)
             ):
                 passage = text.with_last_syllable(passage, spot.sound)

@@ -17,6 +17,8 @@ def _parts(word: Word, committed: Word) -> list[Word]:
     head, rest = word.body[: len(committed.body)], word.body[len(committed.body) :]
     if head.lower() != committed.body.lower() or not _REST_OF_A_WORD.match(rest):
         return [word]
+    if rest.lower().endswith(letters(head)):  # "year over year" became "year-over-year".
+        return [word]
     cut = min(max(committed.end, word.start), word.end)
     return [replace(word, body=head, mark="", end=cut), replace(word, body=rest, start=cut)]
 

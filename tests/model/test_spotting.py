@@ -81,6 +81,8 @@ def two_readings(tokenizer, final, draft, doubt=0.0, cost=0.0):
         ("so|karma|we", "so|comma|we", {"doubt": 0.01, "cost": 2}, "so karma we"),
         ("in|coma|now", "in|comma|now", {"cost": 2}, "in coma now"),
         ("our|colony|is", "our|colon|is", {}, "our colony is"),
+        ("we|recap|it", "we|re cap|it", {}, "we recap it"),
+        ("so|month|we", "so|colon|we", {"doubt": 0.4}, "so month we"),
         ("so|see|we", "so|period|we", {"doubt": 0.4}, "so see we"),
     ],
 )
@@ -88,7 +90,8 @@ def test_a_phrase_comes_from_the_draft_only_where_it_displaces_nothing_sure(
     model, tokenizer, final, draft, options, written
 ):
     frames = two_readings(tokenizer, final, draft, **options)
-    assert join(model.decode(frames, 0, None, Lexicon(["comma", "colon", "new line"]))) == written
+    phrases = Lexicon(["comma", "colon", "new line", "cap"])
+    assert join(model.decode(frames, 0, None, phrases)) == written
 
 
 @pytest.mark.parametrize(

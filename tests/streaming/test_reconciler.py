@@ -43,6 +43,7 @@ def test_words_that_change_spelling_merge_or_split_are_not_doubled():
 def test_a_word_that_was_committed_too_soon_still_gets_its_end():
     assert after(reading("it is auto"), reading("it is automatic now")) == "matic now"
     assert after(reading("we walk"), reading("we walked home")) == " home"
+    assert after(reading("year over year", gap=0.1), reading("year-over-year now")) == " now"
 
 
 def test_a_word_that_vanishes_does_not_swallow_the_next():

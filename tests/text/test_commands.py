@@ -46,14 +46,17 @@ SEND = "plugins.commands.send = true"
         ("No comma of course not", "No, of course not"),
         ("I liked the trial| period", "I liked the trial."),
         ("We chose plan A period", "We chose plan A."),
-        ("See open bracket option a close bracket", "See (option a)"),
-        ("The meeting ran long period we left", "The meeting ran long. We left"),
+        ("See open bracket option A close bracket", "See (option A)"),
+        ("The server went down period we left", "The server went down. We left"),
         ("It was late semicol we left", "It was late; we left"),
-        ("Yes kommer fish amperson chips", "Yes, fish & chips"),
-        ("If it rains, calmer, we stay", "If it rains, we stay"),
+        ("Yes commer fish amperson chips", "Yes, fish & chips"),
         ("Open the note no spacebook", "Open the notebook"),
         ("It is long hyphen-term work", "It is long-term work"),
         ("A well-hyphen paid job", "A well-paid job"),
+        ("It is anti hyphen-American", "It is anti-American"),
+        ("Fine, well-hyphen comma known", "Fine, well, known"),
+        ("Regards come a new line Ann", "Regards,\nAnn"),
+        ("Open quote a quote unquote expert close quote", '"A quote unquote expert"'),
         ("We drove to Cap Reading", "We drove to Reading"),
         ("We waited for hours dash nobody came", "We waited for hours – nobody came"),
     ],
@@ -98,6 +101,18 @@ def test_commands_replace_the_models_own_marks(heard, expected):
         "Add a close bracket. A period follows.",
         "When the sea is calmer, we sail. Stay, calmer now, and rest.",
         "After that, coma and karma. Draw one semicircle.",
+        "They offer no space-saving options. It contains hyphen-separated values.",
+        "They built no spaceplane. Run hyphenator on it. She has two hyphened names.",
+        "The double-hyphen is odd. There may come a new line. There is a little comma missing.",
+        "We use COM for that. I talked to Kammer about it.",
+        "Add a generous dash, then stir. The truck's dash is cracked.",
+        "The average customer payback period. It was a very very long period.",
+        "That was John's brief period.",
+        "We sailed to Cap Ferrat. He wore a red wool cap Monday morning.",
+        "He returned to the room, calmer, ready to talk.",
+        "If you are new, paragraph two explains it. We haul caps and shirts.",
+        "She let out a loud exclamation. Mark turned around.",
+        "The title is Building A New Line For Trains.",
         "We saw no spaceship. They hyphenate words.",
         "It was a very long period. He ran the 100-meter dash yesterday.",
     ],
@@ -149,7 +164,9 @@ def test_a_command_split_over_two_commits_fires_once():
     assert dictate("One", "new", "line", "two", plugins=PLUGINS).text == "One\nTwo"
 
 
-@pytest.mark.parametrize(("head", "rest"), [(" cap", "ital"), (" comma", "nder")])
+@pytest.mark.parametrize(
+    ("head", "rest"), [(" cap", "ital"), (" comma", "nder"), (" slap", "dash"), (" um", "brella")]
+)
 def test_a_word_whose_end_comes_late_is_no_command(head, rest):
     written = dictate("Ask", Heard(head), Heard(rest), "Jones", plugins=PLUGINS).text
     assert written == f"Ask{head}{rest} Jones"
@@ -175,6 +192,7 @@ def test_send_is_opt_in_and_must_stand_alone():
     assert typed("See you|. Send|. and you?", SEND) == "See you.⏎And you?"
     assert typed("See you. Send.", SEND + "\nplugins.punctuator.style = 'chat'") == "See you⏎"
     assert typed("See you|. Send it|.", SEND) == "See you. Send it."
+    assert typed("Open quote hit the| send| button", SEND) == '"Hit the send button'
 
 
 @pytest.mark.parametrize("place", [{"profile": "terminal"}, {"target": Target(purpose="terminal")}])
@@ -209,6 +227,11 @@ def test_users_add_and_remove_phrases(phrase_file, start, newline):
     assert typed("List next bullet milk period") == "List\n- Milk period"
 
 
+def test_a_users_phrase_is_not_taken_for_a_garbled_one(phrase_file):
+    phrase_file.write_text("[[command]]\nsay = ['commer sign']\nwrite = '%'\n")
+    assert typed("Half commer sign off") == "Half% off"
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -216,6 +239,7 @@ def test_users_add_and_remove_phrases(phrase_file, start, newline):
         ("", "needs `write` or `do`"),
         ("write =", "line 3"),
         ("write = '!'\ngarbled = 'b(ng'", "`garbled` .* missing"),
+        ("write = '!'\ngarbled = 'b{99999999999999999999}'", "`garbled` .* too large"),
     ],
 )
 def test_a_mistake_in_a_phrase_file_is_named(phrase_file, line, message):

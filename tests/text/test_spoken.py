@@ -27,8 +27,14 @@ def test_spoken_commands_act(model, said, expected):
     assert all(acted(expected, text)), text
 
 
-def test_spoken_prose_stays_prose(model):
-    said = "For a long period of time we sold a new line of products."
+@pytest.mark.parametrize(
+    "said",
+    [
+        "For a long period of time we sold a new line of products.",
+        "He drank a nightcap before bed.",
+    ],
+)
+def test_spoken_prose_stays_prose(model, said):
     assert words(written(model, said, VOICES[1])) == words(said)
 
 

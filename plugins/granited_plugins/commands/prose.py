@@ -1,7 +1,13 @@
 """Telling "it is over period" from "a long period of time"."""
 
 from granited import Mark, Word
-from granited_plugins.language.rewriter import SENTENCE_ENDS, Ahead, Behind, word_of
+from granited_plugins.language.rewriter import (
+    SENTENCE_ENDS,
+    Ahead,
+    Behind,
+    is_rest_of_word,
+    word_of,
+)
 from granited_plugins.language.rules import (
     Command,
     is_common,
@@ -12,29 +18,30 @@ from granited_plugins.language.rules import (
 )
 
 
-def follows_determiner(code: str, behind: Behind) -> bool:
-    """The "A" of "plan A" is none."""
+def follows_determiner(code: str, behind: Behind, ahead: Ahead) -> bool:
+    """The "A" of "plan A period" is none, but that of "Building A New Line" is."""
     words = behind.clause()
-    return bool(words) and is_determiner(words[0], code) and (words[0] != "A" or len(words) == 1)
+    if len(words) > 1 and words[0] == "A" and not _is_name(ahead[0]):
+        return False
+    return bool(words) and is_determiner(words[0], code)
 
 
 def follows_prose(command: Command, code: str, behind: Behind, ahead: Ahead, end: int) -> bool:
     """Whether the words before make the phrase, which ends at `end`, a part of their sentence."""
     # After a pause only a determiner counts, so that a pause is the sure way to give a command.
     words = behind.clause()
-    if not words or follows_determiner(code, behind):
+    if not words or follows_determiner(code, behind, ahead):
         return bool(words)
     if not isinstance(behind.last, Word):
         return False
-    if command.do == "capital" and _is_name(ahead[end]):
-        # The model often takes the hint, and writes "to Cap Reading" or "runs cap Android".
-        if _is_name(ahead[0]) and word_of(behind.last) in listed(language(code).links):
-            return False
-        words = words[:2]
+    # The model often takes the hint, and writes "to Cap Reading".
+    is_linked = word_of(behind.last) in listed(language(code).links)
+    if command.do == "capital" and is_linked and _is_name(ahead[0]) and _is_name(ahead[end]):
+        return False
     if word_of(behind.last) in listed(command.not_after):
         return True
     return _cuts_clause_short(command, code, behind) or (
-        _in_noun_phrase(words, code, command.modifiers) and matches(words[0], command.modifiers)
+        _in_noun_phrase(words, code) and matches(words[0], command.modifiers)
     )
 
 
@@ -50,21 +57,10 @@ def precedes_prose(command: Command, code: str, ahead: Ahead, end: int, set_off:
     if not isinstance(following, Word):
         nothing_follows = following is None or following.text in SENTENCE_ENDS
         return command.do == "capital" or (needs_word and nothing_follows and not set_off)
-    is_rest_of_word = not following.spaced and following.text.islower()
-    if is_rest_of_word or matches(following.text, command.not_before):
+    if is_rest_of_word(following) or matches(following.text, command.not_before):
         return True
     opens_sentence = following.text[0].isupper() or is_common(following.text, (code,))
     return command.ends_sentence and not opens_sentence
-
-
-def is_aside(command: Command, behind: Behind, ahead: Ahead, start: int, end: int) -> bool:
-    """Set off by marks or pauses, and no item in a list such as "older, calmer, wiser"."""
-    before = behind.clause()[:1]
-    if not before or matches(before[0], command.modifiers):
-        return False
-    if (not start and isinstance(behind.last, Word)) or isinstance(ahead[end], Word):
-        return False
-    return not matches(ahead.word(ahead.after_stops(end)), command.not_before)
 
 
 def _is_name(piece: Word | Mark | None) -> bool:
@@ -83,12 +79,12 @@ def _cuts_clause_short(command: Command, code: str, behind: Behind) -> bool:
     return listed(language(code).unfinished).issuperset(words)
 
 
-def _in_noun_phrase(words: list[str], code: str, modifiers: str) -> bool:
-    """As in "a very long period", but not in "the meeting ran long period"."""
+def _in_noun_phrase(words: list[str], code: str) -> bool:
+    """As in "a very long period", but not in "the server went down period"."""
     for index, word in enumerate(words[1:4], start=1):
-        if is_determiner(word, code) or word.lower() in listed(language(code).pointers):
-            between = words[1:index]
-            return len(between) < 2 or any(matches(each, modifiers) for each in between)
+        is_owner = word.endswith("'s") and not is_common(word, (code,))
+        if is_owner or is_determiner(word, code) or word.lower() in listed(language(code).pointers):
+            return index < 3 or not matches(words[1], language(code).verbs)
         if word.lower() in listed(language(code).links):
             break
     return False

@@ -6,7 +6,6 @@ from granited import Mark, Piece, Submit, Word
 from granited_plugins.commands.prose import (
     follows_determiner,
     follows_prose,
-    is_aside,
     precedes_prose,
 )
 from granited_plugins.commands.table import CommandTable
@@ -17,13 +16,13 @@ from granited_plugins.language.rewriter import (
     Ahead,
     Rewrite,
     Rewriter,
+    is_rest_of_word,
     is_stop,
     word_of,
 )
-from granited_plugins.language.rules import CODES, Command, listed
+from granited_plugins.language.rules import CODES, Command, listed, matches
 
 _SHORTEST_GLUED = 3
-_CLOSERS = {'"': '"', "(": ")", "[": "]"}
 
 
 class SpokenCommands(Rewriter):
@@ -37,8 +36,6 @@ class SpokenCommands(Rewriter):
         self._guess = Guess()
         self._recent: list[Command] = []
         """The commands since the last word. They act on the next one."""
-        self._closer = ""
-        """What would end the open quotation or bracket. Its command is meant after any word."""
 
     def notice(self, piece: Piece) -> None:
         super().notice(piece)
@@ -49,6 +46,8 @@ class SpokenCommands(Rewriter):
     def rewrite(self, first: Word | Mark, ahead: Ahead) -> Rewrite | None:
         if is_stop(first) and self._recent and not _lets_follow(self._recent[-1], first):
             return 1, []
+        if isinstance(self.behind.last, Word) and is_rest_of_word(first):
+            return None
         if "-" in first.text and (mended := self._around_hyphen(first, ahead)):
             return mended
         start = ahead.after_stops()
@@ -70,10 +69,6 @@ class SpokenCommands(Rewriter):
         elif command.write:
             spaced = command.attach in ("right", "neither") and not self._joins()
             kept.append(Mark(command.write, spaced, exact=True))
-            if command.write == self._closer:
-                self._closer = ""
-            elif command.attach == "right":
-                self._closer = _CLOSERS.get(command.write, self._closer)
         self._recent.append(command)
         return end, kept
 
@@ -89,22 +84,23 @@ class SpokenCommands(Rewriter):
 
     def _glued(self, ahead: Ahead, start: int) -> Rewrite | None:
         """The model may join a command to the next word: "note no spacebook", "hyphen-term"."""
-        if not self.behind.clause() or not self._may_begin(ahead, start):
+        is_literal = word_of(self.behind.last) in self._table.literals
+        if is_literal or not self.behind.clause() or not self._may_begin(ahead, start):
             return None
         for (*lead, last), meanings in self._table.gluing.items():
             end = start + len(lead)
             if any(ahead.word(start + at) != word for at, word in enumerate(lead)):
                 continue
-            word = ahead.word(end)
-            rest = word.removeprefix(last).lstrip("-")
-            if not word.startswith(last) or len(rest) < _SHORTEST_GLUED or ahead.pieces[end].exact:
+            if not ahead.word(end).startswith(last) or ahead.pieces[end].exact:
+                continue
+            if len(rest := ahead.pieces[end].text[len(last) :]) < _SHORTEST_GLUED:
                 continue
             for code, command in meanings.items():
                 is_prose = not start and follows_prose(command, code, self.behind, ahead, end)
-                if not is_prose and rest not in listed(command.not_glued):
+                if not is_prose and not matches(rest.lower(), command.not_glued):
                     self._recent.append(command)
                     written = "" if word_of(self.behind.last).endswith("-") else command.write
-                    return end + 1, [self._changed(Word(written + rest))]
+                    return end + 1, [self._changed(Word(written + rest.lstrip("-")))]
         return None
 
     def _around_hyphen(self, piece: Word | Mark, ahead: Ahead) -> Rewrite | None:
@@ -113,7 +109,11 @@ class SpokenCommands(Rewriter):
         kept = [part for part in parts if part.lower() not in self._table.hyphens]
         if kept == parts or not any([first, *kept]):
             return None
-        rest = ahead[1] if parts[-1] not in kept else None
+        commands = (each for meanings in self._table.hyphens.values() for each in meanings.values())
+        if any(matches(first.lower(), command.modifiers) for command in commands):
+            return None
+        is_open = parts[-1] not in kept and self._table.inline.find(ahead, 1) is None
+        rest = ahead[1] if is_open else None
         kept += [rest.text] if isinstance(rest, Word) else []
         mended = replace(piece, text="-".join([first, *kept]))
         return 1 + isinstance(rest, Word), [self._changed(mended)]
@@ -121,7 +121,7 @@ class SpokenCommands(Rewriter):
     def _may_begin(self, ahead: Ahead, start: int) -> bool:
         """Spares "the new" the wait for "line"."""
         code = self._guess.best(self._languages)
-        if start or self._closer or not follows_determiner(code, self.behind):
+        if start or not follows_determiner(code, self.behind, ahead):
             return True
         return ahead.word(0) in self._table.literals
 
@@ -136,10 +136,6 @@ class SpokenCommands(Rewriter):
             return False
         if command.misheard and self._guess.best((*self._languages, *CODES)) != code:
             return False
-        if self._closer and (command.write, command.attach) == (self._closer, "left"):
-            return True
-        if command.aside:
-            return is_aside(command, self.behind, ahead, start, end)
         if not start and follows_prose(command, code, self.behind, ahead, end):
             return False
         set_off = not isinstance(self.behind.last, Word | Mark)

@@ -30,10 +30,12 @@ class CommandTable(Shared):
             return {p: meant for p, meant in meanings.items() if any(map(wanted, meant.values()))}
 
         in_force = [command for meant in meanings.values() for command in meant.values()]
-        garbles = {re.compile(c.garbled): c.say[0].lower() for c in in_force if c.garbled}
+        garbles = {re.compile(c.garbled): tokens(c.say[0])[0] for c in in_force if c.garbled}
+
+        known = {word for key in meanings for word in key.split()}
 
         def mend(word: str) -> str:
-            if word in meanings:
+            if word in known:
                 return word
             return next((meant for form, meant in garbles.items() if form.fullmatch(word)), word)
 
@@ -52,6 +54,15 @@ class CommandTable(Shared):
         self.listens_for = tuple(spellings[key] for key in reversed(safe) if STOPS.isdisjoint(key))
 
 
+def _problem_with_garbled(command: Command) -> str:
+    try:
+        re.compile(command.garbled)
+    except (re.error, OverflowError) as error:
+        return str(error)
+    is_one_word = command.say and len(tokens(command.say[0])) == 1
+    return "" if is_one_word else "the first phrase must be one word"
+
+
 def read_commands(
     folder: Path, codes: tuple[str, ...], in_terminal: bool
 ) -> Iterator[tuple[str, Command]]:
@@ -60,9 +71,7 @@ def read_commands(
         for command in (*language(code).command, *read_toml(file).read(PhraseFile).command):
             if command.do == "write" and not command.write and command.attach != "both":
                 raise ConfigError(f"{file}: the command {list(command.say)} needs `write` or `do`")
-            try:
-                re.compile(command.garbled)
-            except re.error as error:
-                raise ConfigError(f"{file}: `garbled` of {list(command.say)}: {error}") from None
+            if command.garbled and (problem := _problem_with_garbled(command)):
+                raise ConfigError(f"{file}: `garbled` of {list(command.say)}: {problem}")
             if in_terminal or not command.terminal:
                 yield code, command

@@ -110,6 +110,11 @@ def word_of(piece: Piece | None) -> str:
     return piece.text.lower() if isinstance(piece, Word) else ""
 
 
+def is_rest_of_word(piece: Piece | None) -> bool:
+    """Given that a word is before it: the "brella" of an "um" that was committed too soon."""
+    return isinstance(piece, Word) and not piece.spaced and piece.text.islower()
+
+
 def is_stop(piece: Piece | None) -> TypeGuard[Mark]:
     """Whether it is a comma, a full stop or the like that the model chose, not the user."""
     return isinstance(piece, Mark) and not piece.exact and piece.text.strip() in STOPS

@@ -26,14 +26,12 @@ class Command(msgspec.Struct, Shared, frozen=True):
     """Patterns for the word between a determiner and the phrase, as in "a trial period"."""
     ends_sentence: bool = False
     """It is prose unless a new sentence could start after it."""
-    aside: bool = False
-    """It is prose unless it has a mark or a pause on each side."""
     misheard: bool = False
     """What the model makes of another command. It never acts amid another language."""
     garbled: str = ""
     """A regular expression for the non-words that the model writes for the first phrase."""
     not_glued: str = ""
-    """Endings that make another word of the phrase's last: the "ship" of "no spaceship"."""
+    """If set, the next word may stick to it, unless that matches: the "ship" of "no spaceship"."""
     terminal: bool = False
     """It is in force only in terminals."""
 
@@ -78,6 +76,8 @@ class Language(PhraseFile, Shared, frozen=True):
     """Determiners that can also end a clause, such as "that"."""
     links: str = ""
     """Words that no noun phrase reaches across."""
+    verbs: str = ""
+    """Patterns for the verb that makes a clause of "the server went down"."""
     unfinished: str = ""
     """Words that make no clause by themselves, so "use comma" is about the comma."""
     fillers: str = ""

@@ -4,7 +4,14 @@ from dataclasses import replace
 
 from granited import Mark, Piece, Word
 from granited_plugins.language.guess import Guess, languages_with
-from granited_plugins.language.rewriter import SENTENCE_ENDS, Ahead, Rewrite, Rewriter, is_stop
+from granited_plugins.language.rewriter import (
+    SENTENCE_ENDS,
+    Ahead,
+    Rewrite,
+    Rewriter,
+    is_rest_of_word,
+    is_stop,
+)
 from granited_plugins.language.rules import is_common, language, listed
 
 _HALVES = ("huh", "oh")
@@ -53,7 +60,7 @@ class Fillers(Rewriter):
             return False
         codes = [c for c in self._languages if word.text.lower() in listed(language(c).fillers)]
         rivals = languages_with(word.text)
-        if not codes or ahead.word(index + 1) in _HALVES:
+        if not codes or ahead.word(index + 1) in _HALVES or is_rest_of_word(ahead[index + 1]):
             return False
         if not rivals:
             return True
