@@ -18,6 +18,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from huggingface_hub import hf_hub_download
 
 from benchmarks.dictations import recordings
 from benchmarks.live import run_live
@@ -29,7 +30,7 @@ from granited.model.architecture import FRAME
 from granited.model.checkpoint import find_checkpoint
 from granited.model.encoder import Frames
 from granited.model.loading import load_model
-from granited.model.settings import ModelSettings
+from granited.model.settings import DEFAULT_MODEL, DEFAULT_REVISION, ModelSettings
 from granited.model.words import join
 from granited.streaming.engine import Engine
 from granited.transcription.transcripts import transcribe_files
@@ -168,6 +169,9 @@ def main(peer_python):
             sound.writeframes((np.resize(speech, 3600 * SAMPLE_RATE) * 32767).astype("<i2"))
         (folder / "speech.pickle").write_bytes(pickle.dumps(([c.samples for c in clips], window)))
         checkpoint = find_checkpoint(ModelSettings(), print)
+        # Only transformers needs these. They land beside the weights.
+        for file in "processor_config.json", "tokenizer_config.json":
+            hf_hub_download(DEFAULT_MODEL, file, revision=DEFAULT_REVISION)
         script = Path(__file__).with_name("gpu_peer.py")
         subprocess.run([peer_python, "-P", script, checkpoint, folder], check=True)
         peer = pickle.loads((folder / "peer.pickle").read_bytes())
