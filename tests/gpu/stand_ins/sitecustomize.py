@@ -34,7 +34,7 @@ def misbehave(fault, frames=None):
         case "gives NaN" if frames:
             return replace(frames, all_scores=frames.all_scores * np.nan)
         case "mishears" if frames:
-            return replace(frames, tokens=frames.tokens[::-1])
+            return replace(frames, all_tokens=frames.all_tokens[::-1])
     return frames
 
 
