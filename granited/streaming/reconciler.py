@@ -10,6 +10,7 @@ from granited.streaming.patience import seconds_to_wait
 
 # A mere ending does not count: readings often disagree on one, and the word was whole without it.
 _REST_OF_A_WORD = re.compile(r"-?[^\W\d]{4}")
+_SURE_OF_NO_MARK = 0.8
 
 
 def _parts(word: Word, committed: Word) -> list[Word]:
@@ -34,6 +35,7 @@ class Reconciler:
         """The last few committed words, each with the mark that the latest reading gives it."""
         self.pending: list[Word] = []
         self._previous: list[Word] = []
+        self._mark_at_pause = ""
 
     @property
     def committed_to(self) -> float:
@@ -53,6 +55,8 @@ class Reconciler:
             reading = [*reading[: count - 1], *parts, *reading[count:]]
             self._refresh(reading[:count])
         self._previous, self.pending = self.pending, reading[count:]
+        if self._withdraws_mark_wrongly():
+            self.committed[-1] = replace(self.committed[-1], mark=self._mark_at_pause)
 
     def count_ripe(self, now: float) -> int:
         """How many pending words have waited as long as their doubts ask."""
@@ -73,9 +77,17 @@ class Reconciler:
         words, self.pending = self.pending[:count], self.pending[count:]
         text = self._spell(words)
         self.committed += words
+        if words or paused:
+            self._mark_at_pause = self.last_mark if paused else ""
         if final:
             text += self.last_mark
         return Heard(text, self._spell(self.pending), paused, verbatim)
+
+    def _withdraws_mark_wrongly(self) -> bool:
+        """The model is torn over the mark at a pause, but its next capital says that it belongs."""
+        if not (self._mark_at_pause and self.pending) or (last := self.committed[-1]).mark:
+            return False
+        return last.mark_confidence < _SURE_OF_NO_MARK and self.pending[0].body.strip()[0].isupper()
 
     def _refresh(self, again: list[Word]) -> None:
         """Take the new times and marks, but remember the letters that were really committed."""

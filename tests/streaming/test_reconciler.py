@@ -1,4 +1,7 @@
+from dataclasses import replace
 from random import Random
+
+import pytest
 
 from granited.model.words import Word
 from granited.streaming.patience import GARBLED_WAIT
@@ -97,3 +100,22 @@ def test_guesses_in_a_row_and_japanese_wait_longer():
 
     assert [ripe("unless you", 0.3, now) for now in (2.5, 3.5)] == [0, 2]
     assert [ripe("そ の", 1, now) for now in (0.7, 1.2)] == [0, 2]
+
+
+@pytest.mark.parametrize(
+    ("paused", "then", "sure_of_none", "new"),
+    [
+        (True, "it works Here", 0.5, ". Here"),
+        (True, "it works here", 0.5, " here"),
+        (True, "it works Anna", 0.95, " Anna"),
+        (False, "it works Anna", 0.5, " Anna"),
+    ],
+)
+def test_the_stop_at_a_pause_stays_if_the_model_is_torn_but_goes_on_with_a_capital(
+    paused, then, sure_of_none, new
+):
+    reconciler = Reconciler()
+    reconciler.revise(reading("it works."), 0)
+    reconciler.commit(2, paused=paused)
+    reconciler.revise([replace(word, mark_confidence=sure_of_none) for word in reading(then)], 0)
+    assert reconciler.commit(1).committed == new
