@@ -38,11 +38,20 @@ def follows_prose(command: Command, code: str, behind: Behind, ahead: Ahead, end
     is_linked = word_of(behind.last) in listed(language(code).links)
     if command.do == "capital" and is_linked and _is_name(ahead[0]) and _is_name(ahead[end]):
         return False
+    if command.ends_sentence and len(words) > 2 and words[1] in listed(language(code).excess):
+        return is_determiner(words[2], code)
     if word_of(behind.last) in listed(command.not_after):
         return True
-    return _cuts_clause_short(command, code, behind) or (
-        _in_noun_phrase(words, code) and matches(words[0], command.modifiers)
+    if _cuts_clause_short(command, code, behind):
+        return True
+    return _in_noun_phrase(words, code) and (
+        matches(words[0], command.modifiers)
+        or (command.between_clauses and not clause_follows(code, ahead, end))
     )
+
+
+def clause_follows(code: str, ahead: Ahead, end: int) -> bool:
+    return ahead.word(ahead.after_stops(end)) in listed(language(code).subjects)
 
 
 def precedes_prose(command: Command, code: str, ahead: Ahead, end: int, set_off: bool) -> bool:
@@ -60,7 +69,8 @@ def precedes_prose(command: Command, code: str, ahead: Ahead, end: int, set_off:
     if is_rest_of_word(following) or matches(following.text, command.not_before):
         return True
     opens_sentence = following.text[0].isupper() or is_common(following.text, (code,))
-    return command.ends_sentence and not opens_sentence
+    is_order = following.text in listed(language(code).imperatives)
+    return command.ends_sentence and not (opens_sentence or is_order)
 
 
 def _is_name(piece: Word | Mark | None) -> bool:
@@ -81,6 +91,8 @@ def _cuts_clause_short(command: Command, code: str, behind: Behind) -> bool:
 
 def _in_noun_phrase(words: list[str], code: str) -> bool:
     """As in "a very long period", but not in "the server went down period"."""
+    if words[0].lower() in listed(language(code).links):
+        return False
     for index, word in enumerate(words[1:4], start=1):
         is_owner = word.endswith("'s") and not is_common(word, (code,))
         if is_owner or is_determiner(word, code) or word.lower() in listed(language(code).pointers):

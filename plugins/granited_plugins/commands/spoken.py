@@ -150,6 +150,9 @@ class SpokenCommands(Rewriter):
     def _changed(self, piece: Word | Mark) -> Word | Mark:
         if self._joins():
             piece = replace(piece, spaced=False)
+            # The model took it for a word of its own, and so maybe for a name: "data Base".
+            if not (self._recent[-1].write or piece.exact) and piece.text.istitle():
+                piece = replace(piece, text=piece.text.lower())
         for command in self._recent if isinstance(piece, Word) else ():
             if command.do == "capital":
                 piece = replace(piece, text=piece.text[0].upper() + piece.text[1:], exact=True)

@@ -26,6 +26,8 @@ class Command(msgspec.Struct, Shared, frozen=True):
     """Patterns for the word between a determiner and the phrase, as in "a trial period"."""
     ends_sentence: bool = False
     """It is prose unless a new sentence could start after it."""
+    between_clauses: bool = False
+    """In a noun phrase, or if misheard, it is prose unless a clause follows."""
     misheard: bool = False
     """What the model makes of another command. It never acts amid another language."""
     garbled: str = ""
@@ -78,6 +80,12 @@ class Language(PhraseFile, Shared, frozen=True):
     """Words that no noun phrase reaches across."""
     verbs: str = ""
     """Patterns for the verb that makes a clause of "the server went down"."""
+    subjects: str = ""
+    """Words that mostly open a clause."""
+    imperatives: str = ""
+    """Verbs that open a sentence, as in "period list the steps", but not in "period drama"."""
+    excess: str = ""
+    """After these an adjective goes with no noun: "it is too long period"."""
     unfinished: str = ""
     """Words that make no clause by themselves, so "use comma" is about the comma."""
     fillers: str = ""
