@@ -22,7 +22,8 @@ def count_committed(committed: list[Word], reading: list[Word]) -> int:
     last = committed[-1]
     typed = letters("".join(word.body for word in committed))
     fewest = sum(word.end <= last.start for word in reading)
-    most = sum(word.start < last.end + DRIFT_SECONDS for word in reading)
+    # A pause that the window's end had squeezed out adds to the drift.
+    most = sum(word.start < last.end + 2 * DRIFT_SECONDS for word in reading)
 
     def fit(count: int) -> float:
         heard = letters("".join(word.body for word in reading[:count]))

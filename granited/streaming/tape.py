@@ -1,6 +1,7 @@
 """The recent audio of a dictation, with its long pauses cut out, and the model's reading of it."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from granited.audio.samples import Samples
 from granited.model.architecture import FRAME
@@ -9,6 +10,26 @@ from granited.model.inputs import MARGIN
 
 _KEPT_FRAMES = 2 * MAX_WINDOW
 _DRIFT_FRAMES = 6
+
+
+def _following(tokens: NDArray[np.int64], frame: int) -> int:
+    """The next token that differs from this frame's."""
+    return next((t for t in tokens[frame:].tolist() if t not in (BLANK, tokens[frame])), BLANK)
+
+
+def _counterpart(old: NDArray[np.int64], new: NDArray[np.int64], here: int) -> int | None:
+    """The frame at which the old reading has the new one's token."""
+    near = [
+        at for at in np.flatnonzero(old == new[here]).tolist() if abs(at - here) <= _DRIFT_FRAMES
+    ]
+    if not near:
+        return None
+    # In ", therefore," the nearer comma may be the wrong one.
+    after = _following(new, here)
+    there: int = min(near, key=lambda at: (_following(old, at) != after, abs(at - here)))
+    while there and old[there - 1] == old[there]:
+        there -= 1
+    return there
 
 
 def _splice(old: Frames, seam: int, new: Frames) -> Frames:
@@ -21,16 +42,13 @@ def _splice(old: Frames, seam: int, new: Frames) -> Frames:
     if not seam or not spoken.size:
         return joined
     here = seam + spoken[0]
-    same = np.flatnonzero(old.tokens[:, 0] == joined.tokens[here, 0])
-    if same.size and abs((there := same[np.abs(same - here).argmin()]) - here) <= _DRIFT_FRAMES:
-        while there and old.tokens[there - 1, 0] == old.tokens[there, 0]:
-            there -= 1
-        shared = min(here, there)
-        # The last token is mostly an invented full stop, which vouches for nothing before it.
-        if len(set(old.tokens[there:, 0]) - {BLANK}) == 1 and old.tokens[seam:shared, 0].any():
-            return joined
-        return old[:shared] + Frames.blank(here - shared) + joined[here:]
-    return joined
+    if (there := _counterpart(old.tokens[:, 0], joined.tokens[:, 0], here)) is None:
+        return joined
+    shared = min(here, there)
+    # The last token is mostly an invented full stop, which vouches for nothing before it.
+    if _following(old.tokens[:, 0], there) == BLANK and old.tokens[seam:shared, 0].any():
+        return joined
+    return old[:shared] + Frames.blank(here - shared) + joined[here:]
 
 
 class Tape:

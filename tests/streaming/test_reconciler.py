@@ -35,6 +35,8 @@ def test_a_mark_comes_with_the_word_after_it():
 
 def test_words_that_drift_later_are_not_doubled():
     assert after(reading("we are glad"), reading("we are glad to", at=0.48)) == " to"
+    late = reading("it made") + reading("the books", at=1.7)
+    assert after(reading("it made the"), late) == " books"
 
 
 def test_words_that_change_spelling_merge_or_split_are_not_doubled():

@@ -24,8 +24,16 @@ def spliced(old, seam, new):
         ("a__b__c_", 4, "b__c__d", "abcd"),
         ("a___b_c_.", 4, "__c__d", "abcd"),
         ("a___b_._", 4, "___._c", "a.c"),
+        ("a___,b_,c_.", 3, "___,__b_,_c", "a,b,c"),
+        ("a_b__b__b_.", 7, "_b__b__c", "abbbbc"),
     ],
-    ids=["drifts over the seam", "drifts out of the window", "withdrawn before the full stop"],
+    ids=[
+        "drifts over the seam",
+        "drifts out of the window",
+        "withdrawn before the full stop",
+        "drifts toward its twin",
+        "a real repeat",
+    ],
 )
 def test_two_readings_are_joined_with_no_token_doubled_or_lost(old, seam, new, tokens):
     assert spliced(old, seam, new) == tokens
