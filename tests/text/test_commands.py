@@ -59,6 +59,22 @@ SEND = "plugins.commands.send = true"
         ("Open quote a quote unquote expert close quote", '"A quote unquote expert"'),
         ("We drove to Cap Reading", "We drove to Reading"),
         ("We waited for hours dash nobody came", "We waited for hours – nobody came"),
+        ("Open the valve period listen for a hiss", "Open the valve. Listen for a hiss"),
+        (
+            "The baby arrived safely period mother is well",
+            "The baby arrived safely. Mother is well",
+        ),
+        ("The lease renews automatically period", "The lease renews automatically."),
+        ("It is too long period split it", "It is too long. Split it"),
+        ("Take an umbrella dash it may rain", "Take an umbrella – it may rain"),
+        ("The shop has moved dash ask anyone", "The shop has moved – ask anyone"),
+        ("A small change dash just a name", "A small change – just a name"),
+        ("Her mother was cap polish", "Her mother was Polish"),
+        ("Lunch with cap bill", "Lunch with Bill"),
+        ("The data no space Base", "The database"),
+        ("Use Git no space cap hub", "Use GitHub"),
+        ("When we arrived calmer, the bar was shut", "When we arrived, the bar was shut"),
+        ("Take care com new line Victor", "Take care,\nVictor"),
     ],
 )
 def test_commands_replace_the_models_own_marks(heard, expected):
@@ -115,6 +131,14 @@ def test_commands_replace_the_models_own_marks(heard, expected):
         "The title is Building A New Line For Trains.",
         "We saw no spaceship. They hyphenate words.",
         "It was a very long period. He ran the 100-meter dash yesterday.",
+        "It has beautiful period features. They sell Edo period ceramics.",
+        "The question and answer period lasted an hour. It was a too short period.",
+        "The retry period value is wrong. We had a difficult period, but we coped.",
+        "Squirrels dash along it. The delays dash our hopes. It has plenty of dash.",
+        "The truck has a cracked dash. We are short in cap space.",
+        "Once it gets calmer, we sail. It makes the baby calmer, I think.",
+        "He seemed older, calmer, a different man. Bad karma, I guess. Calmer, we left.",
+        "A stray hyphen broke it. The reel needs new line.",
     ],
 )
 def test_the_same_words_in_prose_stay_words(prose):
@@ -152,6 +176,8 @@ def test_other_languages(code, heard, expected):
 def test_every_phrase_that_writes_acts_after_a_pause(code):
     for command in language(code).command:
         for phrase in command.say if command.write and not command.terminal else ():
+            if command.misheard and command.between_clauses:
+                continue
             written = typed(f"X| {phrase}| Y", languages=(code,), plugins=["commands"])
             assert written.replace(" ", "") == f"X{command.write}Y", phrase
 

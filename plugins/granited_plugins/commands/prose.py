@@ -46,18 +46,23 @@ def follows_prose(command: Command, code: str, behind: Behind, ahead: Ahead, end
         return True
     return _in_noun_phrase(words, code) and (
         matches(words[0], command.modifiers)
-        or (command.between_clauses and not clause_follows(code, ahead, end))
+        or (command.between_clauses and not _opens_remark(code, ahead.word(end)))
     )
 
 
-def clause_follows(code: str, ahead: Ahead, end: int) -> bool:
-    return ahead.word(ahead.after_stops(end)) in listed(language(code).subjects)
+def parts_clauses(code: str, behind: Behind, ahead: Ahead, end: int) -> bool:
+    """It runs on from one clause into the next, as in "when we arrived calmer the bar was shut"."""
+    if not isinstance(behind.last, Word):
+        return False
+    following = ahead[end]
+    has_comma = following is not None and following.text == ","
+    return ahead.word(end + has_comma) in listed(language(code).subjects)
 
 
-def precedes_prose(command: Command, code: str, ahead: Ahead, end: int, set_off: bool) -> bool:
+def precedes_prose(command: Command, code: str, behind: Behind, ahead: Ahead, end: int) -> bool:
     """Whether what follows the phrase, which ends at `end`, shows it to be prose.
 
-    A phrase that is `set_off` by a pause before it may wait through another for its word.
+    After a pause, a phrase may wait through another for its word.
     """
     needs_word = not command.write
     if not (command.not_before or command.ends_sentence or needs_word):
@@ -65,12 +70,24 @@ def precedes_prose(command: Command, code: str, ahead: Ahead, end: int, set_off:
     following = ahead[end]
     if not isinstance(following, Word):
         nothing_follows = following is None or following.text in SENTENCE_ENDS
+        set_off = not isinstance(behind.last, Word | Mark)
         return command.do == "capital" or (needs_word and nothing_follows and not set_off)
     if is_rest_of_word(following) or matches(following.text, command.not_before):
         return True
-    opens_sentence = following.text[0].isupper() or is_common(following.text, (code,))
-    is_order = following.text in listed(language(code).imperatives)
-    return command.ends_sentence and not (opens_sentence or is_order)
+    return command.ends_sentence and not _opens_sentence(command, code, behind, following.text)
+
+
+def _opens_sentence(command: Command, code: str, behind: Behind, word: str) -> bool:
+    if word[0].isupper() or is_common(word, (code,)) or word in listed(language(code).imperatives):
+        return True
+    words = behind.clause()
+    if not (command.continued_by and words) or matches(word, command.continued_by):
+        return False
+    return not (_in_noun_phrase(words, code) or matches(words[0], command.modifiers))
+
+
+def _opens_remark(code: str, word: str) -> bool:
+    return word in listed(language(code).subjects) | listed(language(code).afterthoughts)
 
 
 def _is_name(piece: Word | Mark | None) -> bool:

@@ -6,6 +6,7 @@ from granited import Mark, Piece, Submit, Word
 from granited_plugins.commands.prose import (
     follows_determiner,
     follows_prose,
+    parts_clauses,
     precedes_prose,
 )
 from granited_plugins.commands.table import CommandTable
@@ -138,8 +139,10 @@ class SpokenCommands(Rewriter):
             return False
         if not start and follows_prose(command, code, self.behind, ahead, end):
             return False
-        set_off = not isinstance(self.behind.last, Word | Mark)
-        if not precedes_prose(command, code, ahead, end, set_off):
+        needs_clauses = command.misheard and command.between_clauses
+        if needs_clauses and (start or not parts_clauses(code, self.behind, ahead, end)):
+            return False
+        if not precedes_prose(command, code, self.behind, ahead, end):
             return True
         return command.ends_sentence and self._table.inline.find(ahead, end) is not None
 

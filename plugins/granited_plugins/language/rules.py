@@ -26,8 +26,10 @@ class Command(msgspec.Struct, Shared, frozen=True):
     """Patterns for the word between a determiner and the phrase, as in "a trial period"."""
     ends_sentence: bool = False
     """It is prose unless a new sentence could start after it."""
+    continued_by: str = ""
+    """If set, then away from a noun phrase any word but these patterns could start a sentence."""
     between_clauses: bool = False
-    """In a noun phrase, or if misheard, it is prose unless a clause follows."""
+    """In a noun phrase it is prose unless a clause follows. If misheard, it is so anywhere."""
     misheard: bool = False
     """What the model makes of another command. It never acts amid another language."""
     garbled: str = ""
@@ -82,6 +84,8 @@ class Language(PhraseFile, Shared, frozen=True):
     """Patterns for the verb that makes a clause of "the server went down"."""
     subjects: str = ""
     """Words that mostly open a clause."""
+    afterthoughts: str = ""
+    """Words that open a remark with no verb: "a small change dash just a name"."""
     imperatives: str = ""
     """Verbs that open a sentence, as in "period list the steps", but not in "period drama"."""
     excess: str = ""
