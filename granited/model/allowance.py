@@ -61,13 +61,17 @@ def for_entry(sound: str, heard: str, confidence: float, is_name: bool) -> float
     )
 
 
-def for_phrase(sound: str, heard: str, confidence: float) -> float:
-    """A false command does more harm than a false name, so no sure word gives way to one."""
+def for_phrase(sound: str, heard: str, confidence: float, was_heard: bool) -> float:
+    """A false command does more harm than a false name, so no sure word gives way to one.
+
+    `was_heard` says that the last reading of the same speech had the phrase here.
+    """
     omitted = len(sound) - len(heard)
     if -omitted >= _LETTERS_OF_ANOTHER_WORD:
         return 0
     is_misheard = confidence < UNSURE and (len(heard) < 2 or likeness(heard, sound) >= _ALIKE)
-    for_a_mishearing = _FOR_A_MISHEARD_LETTER * len(sound) - _DISTRUST if is_misheard else 0
+    distrust = 0 if was_heard else _DISTRUST
+    for_a_mishearing = _FOR_A_MISHEARD_LETTER * len(sound) - distrust if is_misheard else 0
     # One letter is no omission: "coma" is a word of its own.
     if omitted == 1 or LCSseq.similarity(sound, heard) < len(heard):
         return for_a_mishearing

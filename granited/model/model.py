@@ -1,6 +1,6 @@
 """A loaded model: the network on some device, and the decoder of its output."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,9 +46,11 @@ class Model:
         first_frame: int,
         vocabulary: Vocabulary | None,
         phrases: Lexicon | None = None,
+        earlier: Sequence[Word] = (),
     ) -> list[Word]:
+        """`earlier` is how the last reading of the same speech ended."""
         words = self.decoder.decode(frames, first_frame)
         if not (vocabulary or phrases):
             return words
-        spotter = Spotter(self.decoder.alphabet, frames, first_frame, words)
+        spotter = Spotter(self.decoder.alphabet, frames, first_frame, words, earlier)
         return spotter.respell(vocabulary or _NOTHING, phrases or _NOTHING)

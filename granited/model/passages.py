@@ -15,6 +15,8 @@ from granited.model.words import Word
 
 DRAFT_DRIFT = 2
 """The draft may have a token this many frames before or after the final reading has it."""
+READING_DRIFT = 6
+"""The same, from one reading to the next."""
 CONTEXT_FRAMES = 12
 NEAR_FRAMES = 4
 SHORTEST_ECHO = 3
@@ -76,6 +78,15 @@ class Passages:
         ]
         passage = min(options, key=misfit)
         return self._charged(passage, spot, draft, DRAFT_DRIFT)
+
+    def holds(self, spot: Spot) -> bool:
+        """Some of the words spell the spot, at about its time."""
+        return any(
+            self.between(first, stop).sound == spot.sound
+            for first, start in enumerate(self.starts)
+            if abs(start - spot.first) <= READING_DRIFT
+            for stop in range(first + 1, len(self.words) + 1)
+        )
 
     def trimmed(self, passage: Passage, sound: str) -> Passage:
         """Without any first or last word that makes it no more like `sound`."""

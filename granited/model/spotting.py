@@ -6,7 +6,7 @@ also stand where there is no word: the model learnt from transcripts that leave 
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -51,10 +51,17 @@ class Spotter:
     """For one reading: `words` were decoded from `frames`, which start at `first_frame`."""
 
     def __init__(
-        self, alphabet: Alphabet, frames: Frames, first_frame: int, words: list[Word]
+        self,
+        alphabet: Alphabet,
+        frames: Frames,
+        first_frame: int,
+        words: list[Word],
+        earlier: Sequence[Word],
     ) -> None:
         self._frames, self._first_frame = frames, first_frame
         self._text = Passages(words, first_frame, alphabet.words)
+        # A reading's last word is often half of one: the "comma" of "commander".
+        self._earlier = Passages(list(earlier[:-1]), first_frame, alphabet.words)
         self._alphabet, self._draft = alphabet, Lattice(alphabet, frames.draft)
 
     def respell(self, vocabulary: Vocabulary, phrases: Lexicon) -> list[Word]:
@@ -110,7 +117,10 @@ class Spotter:
             spelling = phrases.spellings[spot.sound]
             passage = text.trimmed(text.without_next_word(under, spot, spelling), spot.sound)
             confidence = math.prod(w.confidence for w in text.words[passage.first : passage.stop])
-            margin = allowance.for_phrase(spot.sound, passage.sound, confidence) - cost
+            # Any word too many may be real: the "we" of "comer we".
+            fits = passage.stop - passage.first <= len(spelling.split())
+            was_heard = fits and self._earlier.holds(spot)
+            margin = allowance.for_phrase(spot.sound, passage.sound, confidence, was_heard) - cost
             # "Webno space" is two words run together, but "recap" is one.
             cuts_a_word = passage.glued and " " not in spelling and confidence >= allowance.UNSURE
             if (

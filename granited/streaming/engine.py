@@ -174,7 +174,8 @@ class Engine:
             self._covered_to = tape.end
 
         first = max(tape.first, oldest - ALIGNED_FRAMES)
-        reading = self._model.decode(tape.frames_from(first), first, self._vocabulary, self.phrases)
+        frames = tape.frames_from(first)
+        reading = self._model.decode(frames, first, self._vocabulary, self.phrases, text.pending)
         text.revise(reading, first * FRAME_SECONDS)
         if text.pending:
             ended = min(frame_at(text.pending[-1].end), listener.word_to)

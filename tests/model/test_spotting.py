@@ -163,3 +163,20 @@ def test_an_entry_may_come_from_the_draft_but_never_from_silence(model, tokenize
 def test_words_wait_only_while_they_could_grow_into_an_entry(text, confidence, count):
     words = [Word(f" {word}", "", 0, 0, confidence) for word in text.split()]
     assert Vocabulary(["GitHub", "Ada King", "overall"]).count_unfinished(words) == count
+
+
+@pytest.mark.parametrize(
+    ("earlier", "at", "doubt", "written"),
+    [
+        ("comma we", SLOT, 0.4, "so comma we"),
+        ("comma we", SLOT, 0.01, "so karma we"),
+        ("comma we", 3 * SLOT, 0.4, "so karma we"),
+        ("so comma", SLOT, 0.4, "so karma we"),
+        ("karma we", SLOT, 0.4, "so karma we"),
+    ],
+    ids=["had it", "a sure word", "elsewhere", "at the window's end", "did not have it"],
+)
+def test_the_last_reading_speaks_for_a_phrase(model, tokenizer, earlier, at, doubt, written):
+    frames = two_readings(tokenizer, "so|karma|we", "so|comma|we", doubt=doubt, cost=6)
+    words = [Word(f" {word}", "", at * 0.08, at * 0.08 + 0.2) for word in earlier.split()]
+    assert join(model.decode(frames, 0, None, Lexicon(["comma"]), words)) == written
