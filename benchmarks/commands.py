@@ -1,9 +1,9 @@
 """Voice commands: how many act, how many fire by accident, and what the processors cost.
 
 Each script in spoken/ is what is said, `=>`, and what should be written (see tests.text.scripts).
-Those in held-out.txt serve nothing but the reported figure.
+Those in held-out/ serve nothing but the reported figures, so work on the rules with `--tuning`.
 
-It takes about half an hour. `--speed` measures the cost alone.
+It takes about an hour. `--speed` measures the cost alone.
 """
 
 import itertools
@@ -31,7 +31,8 @@ SENTENCE = "We met mister Smith about the new plan comma and paid twenty five do
 
 
 def lines(name):
-    return (Path(__file__).parent / f"spoken/{name}.txt").read_text(encoding="utf-8").splitlines()
+    folder = Path(__file__).parent / "spoken" / ("tuning" if "--tuning" in sys.argv else "held-out")
+    return (folder / f"{name}.txt").read_text(encoding="utf-8").splitlines()
 
 
 def spoken_commands(model, scripts):
@@ -71,7 +72,7 @@ def accidents(model):
 
 
 def confusions(model):
-    spoken = itertools.product(lines("lookalikes"), ALL_VOICES)
+    spoken = itertools.product(lines("prose"), ALL_VOICES)
     return tally(harm(model, recording(*each)) for each in spoken)
 
 
@@ -98,11 +99,10 @@ def main():
     ]
     if "--speed" not in sys.argv:
         model = load_model(ModelSettings())
-        for name in "held-out", "tuning":
-            by_voice = list(spoken_commands(model, lines(name)))
-            label = f"Commands that act, {len(lines(name))} {name} scripts (synthetic, Piper)"
-            rows.append((label, share([*itertools.chain(*by_voice)])))
-            rows += zip(ALL_VOICES, map(share, by_voice), strict=True)
+        by_voice = list(spoken_commands(model, scripts := lines("commands")))
+        label = f"Commands that act, {len(scripts)} scripts (synthetic, Piper)"
+        rows.append((label, share([*itertools.chain(*by_voice)])))
+        rows += zip(ALL_VOICES, map(share, by_voice), strict=True)
         rows.append(("Prose that sounds like commands (synthetic)", confusions(model)))
         if CORPUS.is_dir():
             rows.append(("Real speech", accidents(model)))
