@@ -117,7 +117,7 @@ class Spotter:
             spelling = phrases.spellings[spot.sound]
             passage = text.trimmed(text.without_next_word(under, spot, spelling), spot.sound)
             confidence = math.prod(w.confidence for w in text.words[passage.first : passage.stop])
-            # Any word too many may be real: the "we" of "comer we".
+            # The last reading cannot vouch for a word too many, such as the "we" of "comer we".
             fits = passage.stop - passage.first <= len(spelling.split())
             was_heard = fits and self._earlier.holds(spot)
             margin = allowance.for_phrase(spot.sound, passage.sound, confidence, was_heard) - cost

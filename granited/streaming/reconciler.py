@@ -87,7 +87,9 @@ class Reconciler:
         """The model is torn over the mark at a pause, but its next capital says that it belongs."""
         if not (self._mark_at_pause and self.pending) or (last := self.committed[-1]).mark:
             return False
-        return last.mark_confidence < _SURE_OF_NO_MARK and self.pending[0].body.strip()[0].isupper()
+        word = self.pending[0].body.strip()
+        has_telling_capital = word[0].isupper() and word[1:2].islower()  # Unlike "I".
+        return last.mark_confidence < _SURE_OF_NO_MARK and has_telling_capital
 
     def _refresh(self, again: list[Word]) -> None:
         """Take the new times and marks, but remember the letters that were really committed."""

@@ -24,9 +24,9 @@ def _counterpart(old: NDArray[np.int64], new: NDArray[np.int64], here: int) -> i
     ]
     if not near:
         return None
-    # In ", therefore," the nearer comma may be the wrong one.
-    after = _following(new, here)
-    there: int = min(near, key=lambda at: (_following(old, at) != after, abs(at - here)))
+    # In ", therefore," the nearer comma may be the wrong one. The old reading's end proves nothing.
+    fitting = _following(new, here), old[old != BLANK][-1], BLANK
+    there: int = min(near, key=lambda at: (_following(old, at) not in fitting, abs(at - here)))
     while there and old[there - 1] == old[there]:
         there -= 1
     return there

@@ -109,11 +109,12 @@ def test_guesses_in_a_row_and_japanese_wait_longer():
     [
         (True, "it works Here", 0.5, ". Here"),
         (True, "it works here", 0.5, " here"),
+        (True, "it works I'm", 0.5, " I'm"),
         (True, "it works Anna", 0.95, " Anna"),
         (False, "it works Anna", 0.5, " Anna"),
     ],
 )
-def test_the_stop_at_a_pause_stays_if_the_model_is_torn_but_goes_on_with_a_capital(
+def test_the_mark_at_a_pause_stays_if_the_model_is_torn_but_goes_on_with_a_capital(
     paused, then, sure_of_none, new
 ):
     reconciler = Reconciler()

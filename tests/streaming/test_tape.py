@@ -26,6 +26,7 @@ def spliced(old, seam, new):
         ("a___b_._", 4, "___._c", "a.c"),
         ("a___,b_,c_.", 3, "___,__b_,_c", "a,b,c"),
         ("a_b__b__b_.", 7, "_b__b__c", "abbbbc"),
+        ("a_b_c_b_._", 5, "_b_c_e", "abcbce"),
     ],
     ids=[
         "drifts over the seam",
@@ -33,6 +34,7 @@ def spliced(old, seam, new):
         "withdrawn before the full stop",
         "drifts toward its twin",
         "a real repeat",
+        "a repeat of two",
     ],
 )
 def test_two_readings_are_joined_with_no_token_doubled_or_lost(old, seam, new, tokens):

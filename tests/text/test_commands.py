@@ -70,11 +70,14 @@ SEND = "plugins.commands.send = true"
         ("The shop has moved dash ask anyone", "The shop has moved – ask anyone"),
         ("A small change dash just a name", "A small change – just a name"),
         ("Her mother was cap polish", "Her mother was Polish"),
-        ("Lunch with cap bill", "Lunch with Bill"),
+        ("Best wishes new line cap O'Brien", "Best wishes\nO'Brien"),
+        ("Thanks for your answer period", "Thanks for your answer."),
+        ("Many thanks dash we leave in May dash I hope", "Many thanks – we leave in May – I hope"),
+        ("Can you come new line Anna", "Can you come\nAnna"),
         ("The data no space Base", "The database"),
-        ("Use Git no space cap hub", "Use GitHub"),
-        ("When we arrived calmer, the bar was shut", "When we arrived, the bar was shut"),
-        ("Take care com new line Victor", "Take care,\nVictor"),
+        ("The user no space cap name", "The userName"),
+        ("Use Git no space Hub", "Use GitHub"),
+        ("Take care com a new line Victor", "Take care,\nVictor"),
     ],
 )
 def test_commands_replace_the_models_own_marks(heard, expected):
@@ -132,13 +135,14 @@ def test_commands_replace_the_models_own_marks(heard, expected):
         "We saw no spaceship. They hyphenate words.",
         "It was a very long period. He ran the 100-meter dash yesterday.",
         "It has beautiful period features. They sell Edo period ceramics.",
-        "The question and answer period lasted an hour. It was a too short period.",
+        "The peace and quiet period lasted an hour. It was a too short period.",
         "The retry period value is wrong. We had a difficult period, but we coped.",
         "Squirrels dash along it. The delays dash our hopes. It has plenty of dash.",
         "The truck has a cracked dash. We are short in cap space.",
-        "Once it gets calmer, we sail. It makes the baby calmer, I think.",
-        "He seemed older, calmer, a different man. Bad karma, I guess. Calmer, we left.",
-        "A stray hyphen broke it. The reel needs new line.",
+        "It was actually calmer the last time. We use Karma, the test runner.",
+        "Sales fell so next period we cut costs. It was an ugly period.",
+        "It has high ceilings and period shutters. We compare period results.",
+        "A stray hyphen broke it. The team has cap room. The Grafana dash I built is slow.",
     ],
 )
 def test_the_same_words_in_prose_stay_words(prose):
@@ -176,8 +180,6 @@ def test_other_languages(code, heard, expected):
 def test_every_phrase_that_writes_acts_after_a_pause(code):
     for command in language(code).command:
         for phrase in command.say if command.write and not command.terminal else ():
-            if command.misheard and command.between_clauses:
-                continue
             written = typed(f"X| {phrase}| Y", languages=(code,), plugins=["commands"])
             assert written.replace(" ", "") == f"X{command.write}Y", phrase
 

@@ -17,6 +17,8 @@ from granited_plugins.language.rules import (
     matches,
 )
 
+_SHORTEST_SENTENCE = 3
+
 
 def follows_determiner(code: str, behind: Behind, ahead: Ahead) -> bool:
     """The "A" of "plan A period" is none, but that of "Building A New Line" is."""
@@ -38,7 +40,8 @@ def follows_prose(command: Command, code: str, behind: Behind, ahead: Ahead, end
     is_linked = word_of(behind.last) in listed(language(code).links)
     if command.do == "capital" and is_linked and _is_name(ahead[0]) and _is_name(ahead[end]):
         return False
-    if command.ends_sentence and len(words) > 2 and words[1] in listed(language(code).excess):
+    is_excess = len(words) > 2 and words[1] in listed(language(code).excess)
+    if command.ends_sentence and is_excess and matches(words[0], command.modifiers):
         return is_determiner(words[2], code)
     if word_of(behind.last) in listed(command.not_after):
         return True
@@ -46,17 +49,8 @@ def follows_prose(command: Command, code: str, behind: Behind, ahead: Ahead, end
         return True
     return _in_noun_phrase(words, code) and (
         matches(words[0], command.modifiers)
-        or (command.between_clauses and not _opens_remark(code, ahead.word(end)))
+        or (command.between_clauses and ahead.word(end) not in listed(language(code).openers))
     )
-
-
-def parts_clauses(code: str, behind: Behind, ahead: Ahead, end: int) -> bool:
-    """It runs on from one clause into the next, as in "when we arrived calmer the bar was shut"."""
-    if not isinstance(behind.last, Word):
-        return False
-    following = ahead[end]
-    has_comma = following is not None and following.text == ","
-    return ahead.word(end + has_comma) in listed(language(code).subjects)
 
 
 def precedes_prose(command: Command, code: str, behind: Behind, ahead: Ahead, end: int) -> bool:
@@ -81,13 +75,10 @@ def _opens_sentence(command: Command, code: str, behind: Behind, word: str) -> b
     if word[0].isupper() or is_common(word, (code,)) or word in listed(language(code).imperatives):
         return True
     words = behind.clause()
-    if not (command.continued_by and words) or matches(word, command.continued_by):
+    could_end = len(words) >= _SHORTEST_SENTENCE and words[0] not in listed(language(code).links)
+    if not (command.continued_by and could_end) or matches(word, command.continued_by):
         return False
     return not (_in_noun_phrase(words, code) or matches(words[0], command.modifiers))
-
-
-def _opens_remark(code: str, word: str) -> bool:
-    return word in listed(language(code).subjects) | listed(language(code).afterthoughts)
 
 
 def _is_name(piece: Word | Mark | None) -> bool:

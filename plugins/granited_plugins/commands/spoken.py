@@ -6,7 +6,6 @@ from granited import Mark, Piece, Submit, Word
 from granited_plugins.commands.prose import (
     follows_determiner,
     follows_prose,
-    parts_clauses,
     precedes_prose,
 )
 from granited_plugins.commands.table import CommandTable
@@ -137,10 +136,8 @@ class SpokenCommands(Rewriter):
             return False
         if command.misheard and self._guess.best((*self._languages, *CODES)) != code:
             return False
-        if not start and follows_prose(command, code, self.behind, ahead, end):
-            return False
-        needs_clauses = command.misheard and command.between_clauses
-        if needs_clauses and (start or not parts_clauses(code, self.behind, ahead, end)):
+        runs_on = not start and not self._joins()
+        if runs_on and follows_prose(command, code, self.behind, ahead, end):
             return False
         if not precedes_prose(command, code, self.behind, ahead, end):
             return True
@@ -150,11 +147,17 @@ class SpokenCommands(Rewriter):
         written = [command for command in self._recent if command.do == "write"]
         return bool(written) and written[-1].attach in ("right", "both")
 
+    def _has_stray_capital(self, piece: Word | Mark) -> bool:
+        """The model took half a word for a name: "data no space Base"."""
+        before = self.behind.last
+        if piece.exact or not (isinstance(before, Word) and before.text.islower()):
+            return False
+        return piece.text.isalpha() and piece.text[1:].islower()
+
     def _changed(self, piece: Word | Mark) -> Word | Mark:
         if self._joins():
             piece = replace(piece, spaced=False)
-            # The model took it for a word of its own, and so maybe for a name: "data Base".
-            if not (self._recent[-1].write or piece.exact) and piece.text.istitle():
+            if self._has_stray_capital(piece):
                 piece = replace(piece, text=piece.text.lower())
         for command in self._recent if isinstance(piece, Word) else ():
             if command.do == "capital":

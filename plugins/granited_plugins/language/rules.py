@@ -29,7 +29,7 @@ class Command(msgspec.Struct, Shared, frozen=True):
     continued_by: str = ""
     """If set, then away from a noun phrase any word but these patterns could start a sentence."""
     between_clauses: bool = False
-    """In a noun phrase it is prose unless a clause follows. If misheard, it is so anywhere."""
+    """In a noun phrase it is prose, unless one of the language's `openers` follows."""
     misheard: bool = False
     """What the model makes of another command. It never acts amid another language."""
     garbled: str = ""
@@ -82,10 +82,8 @@ class Language(PhraseFile, Shared, frozen=True):
     """Words that no noun phrase reaches across."""
     verbs: str = ""
     """Patterns for the verb that makes a clause of "the server went down"."""
-    subjects: str = ""
-    """Words that mostly open a clause."""
-    afterthoughts: str = ""
-    """Words that open a remark with no verb: "a small change dash just a name"."""
+    openers: str = ""
+    """Words that mostly open a clause or a remark: "a small change dash just a name"."""
     imperatives: str = ""
     """Verbs that open a sentence, as in "period list the steps", but not in "period drama"."""
     excess: str = ""
