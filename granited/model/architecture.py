@@ -11,6 +11,8 @@ HOP = 160
 FRAME = 8 * HOP
 """Samples in one output frame: mel frames are stacked in pairs, then halved twice."""
 FRAME_SECONDS = 0.08
+DRIFT_FRAMES = 6
+"""A token may move this far from one reading of the same speech to the next."""
 RATES = (4, 2, 1)
 """Rows for each output frame in the first block, the second, and all the others."""
 TOP_TOKENS = 16

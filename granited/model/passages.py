@@ -8,15 +8,13 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel, LCSseq
 
 from granited.model.allowance import likeness
-from granited.model.architecture import frame_at
+from granited.model.architecture import DRIFT_FRAMES, frame_at
 from granited.model.lattice import Lattice, Spot
 from granited.model.lexicon import sound_of
 from granited.model.words import Word
 
 DRAFT_DRIFT = 2
 """The draft may have a token this many frames before or after the final reading has it."""
-READING_DRIFT = 6
-"""The same, from one reading to the next."""
 CONTEXT_FRAMES = 12
 NEAR_FRAMES = 4
 SHORTEST_ECHO = 3
@@ -84,7 +82,7 @@ class Passages:
         return any(
             self.between(first, stop).sound == spot.sound
             for first, start in enumerate(self.starts)
-            if abs(start - spot.first) <= READING_DRIFT
+            if abs(start - spot.first) <= DRIFT_FRAMES
             for stop in range(first + 1, len(self.words) + 1)
         )
 

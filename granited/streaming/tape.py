@@ -4,12 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from granited.audio.samples import Samples
-from granited.model.architecture import FRAME
+from granited.model.architecture import DRIFT_FRAMES, FRAME
 from granited.model.encoder import BLANK, MAX_WINDOW, Frames, Reader
 from granited.model.inputs import MARGIN
 
 _KEPT_FRAMES = 2 * MAX_WINDOW
-_DRIFT_FRAMES = 6
 
 
 def _following(tokens: NDArray[np.int64], frame: int) -> int:
@@ -20,7 +19,7 @@ def _following(tokens: NDArray[np.int64], frame: int) -> int:
 def _counterpart(old: NDArray[np.int64], new: NDArray[np.int64], here: int) -> int | None:
     """The frame at which the old reading has the new one's token."""
     near = [
-        at for at in np.flatnonzero(old == new[here]).tolist() if abs(at - here) <= _DRIFT_FRAMES
+        at for at in np.flatnonzero(old == new[here]).tolist() if abs(at - here) <= DRIFT_FRAMES
     ]
     if not near:
         return None
