@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from granited.cli.terminal import printable
 from granited.config import Settings, read_text, read_toml
 from granited.desktop import APP_ID, Desktop
-from granited.dictation import Dictation, Host, Status, Target
+from granited.dictation import Dictation, Host, LanguageModel, Status, Target
 from granited.errors import ConfigError, DeliveryError, GranitedError
 from granited.events import (
     Commit,
@@ -50,6 +50,7 @@ __all__ = [
     "Event",
     "GranitedError",
     "Host",
+    "LanguageModel",
     "Level",
     "Mark",
     "Partial",

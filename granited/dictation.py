@@ -45,6 +45,13 @@ class Status:
     """The command that mends it."""
 
 
+class LanguageModel(Protocol):
+    """Knows written English. A processor may keep it."""
+
+    def compare(self, one: str, other: str) -> float:
+        """The natural logarithm of how many times likelier `one` is, as the start of a line."""
+
+
 class Host(Protocol):
     """The daemon, as a plugin sees it. Its methods may be called from any thread."""
 
@@ -57,6 +64,9 @@ class Host(Protocol):
     @property
     def locked(self) -> bool:
         """The screen is locked, so keys would land in the unlock prompt."""
+
+    def language_model(self) -> LanguageModel | None:
+        """None while it is switched off or not yet downloaded, so ask for each dictation."""
 
     def waiting(self) -> AbstractContextManager[None]:
         """Wrap a long wait in a hook, as for a consent dialog, so it is not taken for a hang."""

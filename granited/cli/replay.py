@@ -30,13 +30,15 @@ def replay(
     from granited.audio.files import AudioFile
     from granited.config import load_config
     from granited.host.offline import Processors
+    from granited.language_model.loading import prepare_language_model
     from granited.model.loading import load_model
     from granited.model.sample import SAMPLE_FILE
     from granited.model.vocabulary import load_vocabulary
     from granited.streaming import replay as live
 
     config, vocabulary = load_config(), load_vocabulary()
-    model = load_model(config.model, lambda phase, detail: print_error(f"{phase} {detail}"))
+    model = load_model(config.model, _show_progress)
+    prepare_language_model(config.model, _show_progress, print_error)
     failed = False
     with Processors(config) as processors:
         for id, file in enumerate(files or [str(SAMPLE_FILE)], start=1):
@@ -51,6 +53,10 @@ def replay(
                 print_error(error)
                 failed = True
     sys.exit(failed)
+
+
+def _show_progress(phase: str, detail: str) -> None:
+    print_error(f"{phase} {detail}")
 
 
 def _in_real_time(audio: Iterable["Samples"]) -> Iterator["Samples"]:

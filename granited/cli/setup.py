@@ -46,11 +46,14 @@ def setup(remove: bool, shortcut: bool | None) -> None:
 
 
 def _prepare_model(settings: "ModelSettings") -> None:
+    from granited.cli.terminal import print_error
+    from granited.language_model.loading import prepare_language_model
     from granited.model.cache import prepare
     from granited.transcription.display import Display
 
     with Display() as display:
         folder = prepare(settings, progress=display.show_preparation)
+        prepare_language_model(settings, display.show_preparation, print_error)
     click.echo(f"The model is ready in {folder}")
 
 

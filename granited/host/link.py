@@ -4,12 +4,14 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from granited import paths
-from granited.dictation import Command
+from granited.dictation import Command, LanguageModel
+from granited.language_model.loading import open_language_model
+from granited.model.settings import ModelSettings
 
 if TYPE_CHECKING:
     from granited.host.plugin import Plugin
@@ -26,6 +28,7 @@ class Daemon:
     control: Callable[[Command], object] = lambda command: None
     conceal: Callable[[], object] = lambda: None
     """Acts on the latest dictation, which puts it here."""
+    model: ModelSettings = field(default_factory=ModelSettings)
     locked: bool = False
     has_dictated: bool = False
     """From then on, any exception's message may quote what the user said."""
@@ -50,6 +53,9 @@ class Link:
     @property
     def locked(self) -> bool:
         return self._daemon.locked
+
+    def language_model(self) -> LanguageModel | None:
+        return open_language_model(self._daemon.model)
 
     def waiting(self) -> AbstractContextManager[None]:
         return self._plugin.thread.clock_stopped()

@@ -115,6 +115,7 @@ class Registry:
     def _replace(self, config: Config, sources: Sequence[Source]) -> None:
         self._unload()
         self.config, self._sources, self._last_statuses = config, sources, {}
+        self.daemon.model = config.model
         # One at a time: packages with circular imports break when two threads import them at once.
         for source in sources:
             switches = profiles.switches(config, source.name)

@@ -11,11 +11,12 @@ from granited.streaming.bookmark import Bookmark
 from granited.streaming.heard import Heard
 
 LENGTH = struct.Struct("<I")
+Phase = Literal["loading", "downloading", "building", "ready", "unloaded"]
 
 
 @dataclass(frozen=True)
 class ModelStatus:
-    phase: Literal["loading", "downloading", "building", "ready", "unloaded"] = "loading"
+    phase: Phase = "loading"
     detail: str = ""
     """Progress while downloading or building; once ready, why this provider is in use."""
     provider: Provider | None = None

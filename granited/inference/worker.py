@@ -17,7 +17,8 @@ import numpy as np
 
 from granited.errors import ConfigError, GranitedError
 from granited.inference import messages as say
-from granited.inference.messages import LENGTH, ModelStatus, Order
+from granited.inference.messages import LENGTH, ModelStatus, Order, Phase
+from granited.language_model.loading import prepare_language_model
 from granited.model.encoder import PassInterruptedError
 from granited.model.gpu.device import summary
 from granited.model.lexicon import Lexicon
@@ -76,16 +77,24 @@ class Worker:
     def _load(self) -> Model:
         order = self._orders.get()
         assert isinstance(order, say.Load)
+
+        def progress(phase: Phase, detail: str) -> None:
+            self._send(say.Status(ModelStatus(phase, detail)))
+
+        def warn(text: str) -> None:
+            self._send(say.Notice(text))
+
         model = load_model(
             order.settings,
-            lambda phase, detail: self._send(say.Status(ModelStatus(phase, detail))),
+            progress,
             failed=order.failed,
             trying=lambda provider: self._send(say.Trying(provider)),
-            warn=lambda text: self._send(say.Notice(text)),
+            warn=warn,
         )
+        prepare_language_model(order.settings, progress, warn)
         # This also warms the model up.
         if not any(word.mark for word in next(model.transcribe([read_sample()]))):
-            self._send(say.Notice(f"{order.settings.id} writes no punctuation; speak the marks"))
+            warn(f"{order.settings.id} writes no punctuation; speak the marks")
         self._send(say.Status(ModelStatus("ready", model.reason, model.provider)))
         return model
 

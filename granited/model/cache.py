@@ -12,6 +12,7 @@ from granited.errors import ModelError
 from granited.model.settings import ModelSettings, Precision
 
 Progress = Callable[[Literal["downloading", "building"], str], None]
+Builder = Callable[[Path, Path, Precision], None]
 
 GRAPH = "graph.onnx"
 _SIZES = "sizes.json"
@@ -35,8 +36,17 @@ def is_built(settings: ModelSettings, precision: Precision = "int8") -> bool:
         return False
 
 
+def _write_speech_graph(checkpoint: Path, file: Path, precision: Precision) -> None:
+    from granited.model.graph import write_graph
+
+    write_graph(checkpoint, file, precision)
+
+
 def prepare(
-    settings: ModelSettings, precision: Precision = "int8", progress: Progress = lambda *_: None
+    settings: ModelSettings,
+    precision: Precision = "int8",
+    progress: Progress = lambda *_: None,
+    write: Builder = _write_speech_graph,
 ) -> Path:
     """The folder of the graph, which is downloaded and built first if need be."""
     folder = graph_folder(settings, precision)
@@ -54,7 +64,7 @@ def prepare(
             holding = lock.acquire()
         with holding:
             if not is_built(settings, precision):
-                _build(settings, precision, folder, progress)
+                _build(settings, precision, folder, progress, write)
     except OSError as error:
         raise ModelError(
             f"cannot store the model under {paths.cache_dir().parent}: {error.strerror} "
@@ -63,9 +73,10 @@ def prepare(
     return folder
 
 
-def _build(settings: ModelSettings, precision: Precision, folder: Path, progress: Progress) -> None:
+def _build(
+    settings: ModelSettings, precision: Precision, folder: Path, progress: Progress, write: Builder
+) -> None:
     from granited.model.checkpoint import find_checkpoint
-    from granited.model.graph import write_graph
 
     checkpoint = find_checkpoint(settings, lambda detail: progress("downloading", detail))
     progress("building", f"the {precision} graph")
@@ -74,7 +85,7 @@ def _build(settings: ModelSettings, precision: Precision, folder: Path, progress
     draft = folder.with_suffix(".draft")
     draft.mkdir()
     try:
-        write_graph(checkpoint, draft / GRAPH, precision)
+        write(checkpoint, draft / GRAPH, precision)
         for name in ("config.json", "tokenizer.json"):
             shutil.copyfile(checkpoint / name, draft / name)
         (draft / _SIZES).write_text(json.dumps(_sizes(draft)))

@@ -53,10 +53,15 @@ class CpuReader:
         self._names = [output.name for output in session.get_outputs()]
         self._past = Past(sizes)
         self._run = onnxruntime.RunOptions()
+        self._is_new = True
 
     def read(self, samples: Samples, first_frame: int, lead: Samples | None) -> Frames:
         self._run = run = onnxruntime.RunOptions()
         run.log_severity_level = 4
+        if self._is_new:
+            self._is_new = False
+            # A whole-clip pass, such as the warm-up, leaves far more memory than a step needs.
+            run.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
         feeds = self._past.feeds(samples, first_frame, lead)
         try:
             outputs = dict(

@@ -6,28 +6,19 @@ no past and a block mask, it is the exact model.
 """
 
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-import ml_dtypes  # noqa: F401  (teaches numpy the checkpoint's bfloat16)
 import numpy as np
-from safetensors import safe_open
 
 from granited.model.architecture import RATES, read_architecture
 from granited.model.frontend import add_front_end
 from granited.model.fused import FusedConformer
-from granited.model.parameters import Affine, Parameters, Weights
+from granited.model.linear import Linear, add_linear
+from granited.model.parameters import Affine, Parameters
 from granited.model.ranking import add_ranking
 from granited.model.settings import Precision
 from granited.model.spread import SpreadConformer
-from granited.model.writer import MICROSOFT, GraphWriter, Value
-
-# Without VNNI, a CPU adds pairs of 8-bit products in 16 bits, and larger weights saturate the sum.
-_INT8_LIMIT = 63
-
-
-class Linear(Protocol):
-    def __call__(self, x: Value, spiky: bool = False) -> Value:
-        """`spiky` inputs are mostly near zero, with a few large positive values."""
+from granited.model.writer import MICROSOFT, GraphWriter, Value, writing_graph
 
 
 class _Layout(NamedTuple):
@@ -168,44 +159,15 @@ class Conformer:
         return self.linear(self.parameters.affine(name))
 
     def linear(self, layer: Affine) -> Linear:
-        op, (matrix, bias) = self.op, layer
-        if self.precision == "float32":
-            stored = self.graph.constant(matrix.T)
-
-            def exact(x: Value, spiky: bool = False) -> Value:
-                return op("Add", op("MatMul", x, stored), bias)
-
-            return exact
-
-        scales = np.abs(matrix).max(axis=1).clip(1e-12) / _INT8_LIMIT
-        stored = self.graph.constant(np.rint(matrix / scales[:, None]).astype(np.int8).T)
-
-        def quantised(x: Value, spiky: bool = False) -> Value:
-            if not spiky:
-                return op("DynamicQuantizeMatMul", x, stored, scales, "", bias, domain=MICROSOFT)
-            # With a scale for each row, one frame's spike does not coarsen its neighbours.
-            largest = op("Max", op("ReduceMax", x, [-1]), np.array(0.25, np.float32))
-            x = op("Div", x, largest)
-            x = op("DynamicQuantizeMatMul", x, stored, scales, domain=MICROSOFT)
-            return op("Add", op("Mul", x, largest), bias)
-
-        return quantised
+        return add_linear(self.graph, layer, self.precision)
 
 
 def write_graph(checkpoint: Path, file: Path, precision: Precision) -> None:
-    with (
-        safe_open(checkpoint / "model.safetensors", "numpy") as tensors,
-        file.with_suffix(".weights").open("wb") as weights,
-    ):
-
-        def weight(name: str) -> Weights:
-            return np.asarray(tensors.get_tensor(f"encoder.{name}"), np.float32)
-
-        graph, parameters = GraphWriter(weights), Parameters(read_architecture(checkpoint), weight)
+    with writing_graph(checkpoint, file) as (graph, read):
+        parameters = Parameters(read_architecture(checkpoint), lambda name: read(f"encoder.{name}"))
         if precision == "float16":
             FusedConformer(graph, parameters).write()
         elif precision == "spread16":
             SpreadConformer(graph, parameters).write()
         else:
             Conformer(graph, parameters, precision).write()
-    graph.save(file)

@@ -8,6 +8,11 @@ import msgspec
 
 DEFAULT_MODEL = "ibm-granite/granite-speech-5.0-470m-turboctc"
 DEFAULT_REVISION = "b8e0718e5b6d70b2e079add8a07c7689c95b89f1"
+DEFAULT_LANGUAGE_MODEL = "EleutherAI/pythia-70m"
+_TESTED_REVISIONS = {
+    DEFAULT_MODEL: DEFAULT_REVISION,
+    DEFAULT_LANGUAGE_MODEL: "a39f36b100fe8a5377810d56c3f4789b9c53ac42",
+}
 
 Provider = Literal["cuda", "vulkan", "cpu"]
 Precision = Literal["int8", "float16", "spread16", "float32"]
@@ -22,6 +27,8 @@ class ModelSettings(msgspec.Struct, frozen=True):
     device: Literal["auto", "cuda", "vulkan", "cpu"] = "auto"
     threads: Annotated[int, msgspec.Meta(ge=0, le=256)] = 0
     unload_after_seconds: Annotated[float, msgspec.Meta(ge=0)] = 0
+    language_model: str = "auto"
+    """Like `id`, or empty for none."""
 
     @property
     def folder(self) -> Path | None:
@@ -31,4 +38,11 @@ class ModelSettings(msgspec.Struct, frozen=True):
 
     @property
     def pinned_revision(self) -> str:
-        return self.revision or (DEFAULT_REVISION if self.id == DEFAULT_MODEL else "main")
+        return self.revision or _TESTED_REVISIONS.get(self.id, "main")
+
+    @property
+    def language_source(self) -> "ModelSettings | None":
+        """Whoever brings the speech model in a folder expects no download."""
+        default = "" if self.folder else DEFAULT_LANGUAGE_MODEL
+        name = default if self.language_model == "auto" else self.language_model
+        return ModelSettings(name) if name else None

@@ -1,13 +1,18 @@
 """A small way to write ONNX graphs, with their weights going straight to disk."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import ml_dtypes  # noqa: F401  (teaches numpy a checkpoint's bfloat16)
 import numpy as np
 import onnx
 from numpy.typing import DTypeLike, NDArray
 from onnx import helper, numpy_helper
+from safetensors import safe_open
+
+from granited.model.parameters import Weights
 
 Value = str
 Operand = Value | NDArray[Any] | Sequence[int]
@@ -71,3 +76,17 @@ class GraphWriter:
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid(MICROSOFT, 1)]
         model = helper.make_model(self._graph, opset_imports=opsets, ir_version=10)
         file.write_bytes(model.SerializeToString())
+
+
+@contextlib.contextmanager
+def writing_graph(
+    checkpoint: Path, file: Path
+) -> Iterator[tuple[GraphWriter, Callable[[str], Weights]]]:
+    """Gives an empty graph, which is saved at the end, and a reader of the checkpoint's weights."""
+    with (
+        safe_open(checkpoint / "model.safetensors", "numpy") as tensors,
+        file.with_suffix(".weights").open("wb") as weights,
+    ):
+        graph = GraphWriter(weights)
+        yield graph, lambda name: np.asarray(tensors.get_tensor(name), np.float32)
+    graph.save(file)

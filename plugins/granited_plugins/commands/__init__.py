@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import granited
+from granited_plugins.commands.readings import Readings
 from granited_plugins.commands.spoken import SpokenCommands
 from granited_plugins.commands.table import CommandTable, read_commands
 from granited_plugins.commands.undo import Memory, Undo
@@ -31,4 +32,6 @@ def make_processors(
     in_terminal = "terminal" in (dictation.profile, dictation.target.purpose)
     commands = read_commands(_memory.host.config_dir / "phrases", dictation.languages, in_terminal)
     table = CommandTable(commands, send=chosen.send and not in_terminal, undo=chosen.undo)
-    return [SpokenCommands(table, dictation.languages), Undo(table, _memory, dictation.target)]
+    model = _memory.host.language_model() if "en" in dictation.languages else None
+    readings = Readings(model, table) if model else None
+    return [SpokenCommands(table, dictation.languages, readings), Undo(table, _memory, dictation.target)]

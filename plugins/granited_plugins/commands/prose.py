@@ -17,8 +17,6 @@ from granited_plugins.language.rules import (
     matches,
 )
 
-_SHORTEST_SENTENCE = 3
-
 
 def follows_determiner(code: str, behind: Behind, ahead: Ahead) -> bool:
     """The "A" of "plan A period" is none, but that of "Building A New Line" is."""
@@ -28,28 +26,18 @@ def follows_determiner(code: str, behind: Behind, ahead: Ahead) -> bool:
     return bool(words) and is_determiner(words[0], code)
 
 
-def follows_prose(command: Command, code: str, behind: Behind, ahead: Ahead, end: int) -> bool:
-    """Whether the words before make the phrase, which ends at `end`, a part of their sentence."""
+def follows_prose(command: Command, code: str, behind: Behind, ahead: Ahead) -> bool:
+    """Whether the words before make the phrase a part of their sentence."""
     # After a pause only a determiner counts, so that a pause is the sure way to give a command.
     words = behind.clause()
     if not words or follows_determiner(code, behind, ahead):
         return bool(words)
     if not isinstance(behind.last, Word):
         return False
-    # The model often takes the hint, and writes "to Cap Reading".
-    is_linked = word_of(behind.last) in listed(language(code).links)
-    if command.do == "capital" and is_linked and _is_name(ahead[0]) and _is_name(ahead[end]):
-        return False
-    is_excess = len(words) > 2 and words[1] in listed(language(code).excess)
-    if command.ends_sentence and is_excess and matches(words[0], command.modifiers):
-        return is_determiner(words[2], code)
     if word_of(behind.last) in listed(command.not_after):
         return True
-    if _cuts_clause_short(command, code, behind):
-        return True
-    return _in_noun_phrase(words, code) and (
-        matches(words[0], command.modifiers)
-        or (command.between_clauses and ahead.word(end) not in listed(language(code).openers))
+    return _cuts_clause_short(command, code, behind) or (
+        _in_noun_phrase(words, code) and matches(words[0], command.modifiers)
     )
 
 
@@ -68,17 +56,8 @@ def precedes_prose(command: Command, code: str, behind: Behind, ahead: Ahead, en
         return command.do == "capital" or (needs_word and nothing_follows and not set_off)
     if is_rest_of_word(following) or matches(following.text, command.not_before):
         return True
-    return command.ends_sentence and not _opens_sentence(command, code, behind, following.text)
-
-
-def _opens_sentence(command: Command, code: str, behind: Behind, word: str) -> bool:
-    if word[0].isupper() or is_common(word, (code,)) or word in listed(language(code).imperatives):
-        return True
-    words = behind.clause()
-    could_end = len(words) >= _SHORTEST_SENTENCE and words[0] not in listed(language(code).links)
-    if not (command.continued_by and could_end) or matches(word, command.continued_by):
-        return False
-    return not (_in_noun_phrase(words, code) or matches(words[0], command.modifiers))
+    opens_sentence = following.text[0].isupper() or is_common(following.text, (code,))
+    return command.ends_sentence and not opens_sentence
 
 
 def _is_name(piece: Word | Mark | None) -> bool:
@@ -98,13 +77,10 @@ def _cuts_clause_short(command: Command, code: str, behind: Behind) -> bool:
 
 
 def _in_noun_phrase(words: list[str], code: str) -> bool:
-    """As in "a very long period", but not in "the server went down period"."""
-    if words[0].lower() in listed(language(code).links):
-        return False
-    for index, word in enumerate(words[1:4], start=1):
+    for word in words[1:4]:
         is_owner = word.endswith("'s") and not is_common(word, (code,))
         if is_owner or is_determiner(word, code) or word.lower() in listed(language(code).pointers):
-            return index < 3 or not matches(words[1], language(code).verbs)
+            return True
         if word.lower() in listed(language(code).links):
             break
     return False

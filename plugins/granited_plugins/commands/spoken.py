@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from granited import Mark, Piece, Submit, Word
+from granited import Mark, Pause, Piece, Submit, Word
 from granited_plugins.commands.prose import (
     follows_determiner,
     follows_prose,
     precedes_prose,
 )
+from granited_plugins.commands.readings import Readings
 from granited_plugins.commands.table import CommandTable
 from granited_plugins.language.guess import Guess
 from granited_plugins.language.rewriter import (
@@ -23,16 +24,20 @@ from granited_plugins.language.rewriter import (
 from granited_plugins.language.rules import CODES, Command, listed, matches
 
 _SHORTEST_GLUED = 3
+_AGAINST_THE_RULES = 3.0
 
 
 class SpokenCommands(Rewriter):
     order = 40
 
-    def __init__(self, table: CommandTable, languages: tuple[str, ...]) -> None:
+    def __init__(
+        self, table: CommandTable, languages: tuple[str, ...], readings: Readings | None
+    ) -> None:
         super().__init__()
         self.listens_for = table.listens_for
         self._table = table
         self._languages = languages
+        self._readings = readings
         self._guess = Guess()
         self._recent: list[Command] = []
         """The commands since the last word. They act on the next one."""
@@ -96,7 +101,7 @@ class SpokenCommands(Rewriter):
             if len(rest := ahead.pieces[end].text[len(last) :]) < _SHORTEST_GLUED:
                 continue
             for code, command in meanings.items():
-                is_prose = not start and follows_prose(command, code, self.behind, ahead, end)
+                is_prose = not start and follows_prose(command, code, self.behind, ahead)
                 if not is_prose and not matches(rest.lower(), command.not_glued):
                     self._recent.append(command)
                     written = "" if word_of(self.behind.last).endswith("-") else command.write
@@ -136,8 +141,20 @@ class SpokenCommands(Rewriter):
             return False
         if command.misheard and self._guess.best((*self._languages, *CODES)) != code:
             return False
+        fits = self._fits_rules(command, code, ahead, start, end)
+        if command.margin is None:
+            return fits
+        if not (self._readings and self.behind.text()):
+            return fits and not command.misheard
+        # A pause is the sure way to give a command.
+        if fits and isinstance(self.behind.last, Pause) and not command.misheard:
+            return True
+        margin = command.margin + _AGAINST_THE_RULES * (not fits)
+        return self._readings.favour(command, margin, self.behind, ahead, end)
+
+    def _fits_rules(self, command: Command, code: str, ahead: Ahead, start: int, end: int) -> bool:
         runs_on = not start and not self._joins()
-        if runs_on and follows_prose(command, code, self.behind, ahead, end):
+        if runs_on and follows_prose(command, code, self.behind, ahead):
             return False
         if not precedes_prose(command, code, self.behind, ahead, end):
             return True

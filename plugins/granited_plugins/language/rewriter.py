@@ -9,7 +9,7 @@ from granited import Mark, Piece, Resume, Shared, Submit, Word
 
 SENTENCE_ENDS = frozenset(".?!。？！")
 STOPS = SENTENCE_ENDS | {*",;:、：…", "..."}
-_MEMORY = 8
+_MEMORY = 16
 
 Rewrite = tuple[int, Sequence[Piece]]
 """How many pieces a rule used up, and what stands in their place."""
@@ -56,6 +56,9 @@ class Behind(Shared):
     @property
     def last(self) -> Piece | None:
         return self.pieces[-1] if self.pieces else None
+
+    def text(self) -> str:
+        return "".join(str(piece) for piece in self.pieces if isinstance(piece, Word | Mark))
 
     def clause(self) -> list[str]:
         """The words since the last mark, nearest first."""

@@ -26,10 +26,8 @@ class Command(msgspec.Struct, Shared, frozen=True):
     """Patterns for the word between a determiner and the phrase, as in "a trial period"."""
     ends_sentence: bool = False
     """It is prose unless a new sentence could start after it."""
-    continued_by: str = ""
-    """If set, then away from a noun phrase any word but these patterns could start a sentence."""
-    between_clauses: bool = False
-    """In a noun phrase it is prose, unless one of the language's `openers` follows."""
+    margin: float | None = None
+    """If set, the language model decides: the command must be likelier by so many nats."""
     misheard: bool = False
     """What the model makes of another command. It never acts amid another language."""
     garbled: str = ""
@@ -80,14 +78,6 @@ class Language(PhraseFile, Shared, frozen=True):
     """Determiners that can also end a clause, such as "that"."""
     links: str = ""
     """Words that no noun phrase reaches across."""
-    verbs: str = ""
-    """Patterns for the verb that makes a clause of "the server went down"."""
-    openers: str = ""
-    """Words that mostly open a clause or a remark: "a small change dash just a name"."""
-    imperatives: str = ""
-    """Verbs that open a sentence, as in "period list the steps", but not in "period drama"."""
-    excess: str = ""
-    """After these an adjective goes with no noun: "it is too long period"."""
     unfinished: str = ""
     """Words that make no clause by themselves, so "use comma" is about the comma."""
     fillers: str = ""

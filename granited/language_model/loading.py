@@ -1,0 +1,35 @@
+"""Fetches and opens the language model. Dictation goes on without it."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+
+from granited.dictation import LanguageModel
+from granited.errors import ModelError
+from granited.model.cache import Progress, graph_folder, is_built, prepare
+from granited.model.settings import ModelSettings
+
+
+def prepare_language_model(
+    settings: ModelSettings, progress: Progress, warn: Callable[[str], None]
+) -> None:
+    source = settings.language_source
+    if source and not is_built(source):
+        from granited.language_model.graph import write_graph
+
+        try:
+            prepare(source, "int8", progress, write_graph)
+        except ModelError as error:
+            warn(f"fewer voice commands will act without model.language_model: {error}")
+
+
+def open_language_model(settings: ModelSettings) -> LanguageModel | None:
+    source = settings.language_source
+    return _open(graph_folder(source, "int8")) if source and is_built(source) else None
+
+
+@functools.lru_cache(maxsize=1)
+def _open(folder: Path) -> LanguageModel:
+    from granited.language_model.scorer import Scorer
+
+    return Scorer(folder)
