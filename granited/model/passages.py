@@ -34,6 +34,10 @@ class Passage(NamedTuple):
     """How many letters of the first word are really the word before, as in "webno space"."""
 
 
+def _cut(word: Word, index: int) -> tuple[Word, Word]:
+    return word.cut(index, word.start + (word.end - word.start) * index / len(word.body), " ")
+
+
 class Passages:
     """Of one reading, whose frames start at `first_frame`."""
 
@@ -113,6 +117,19 @@ class Passages:
         if lacks_it and ending in _LIKE_A_WEAK_ON and not self.words[passage.stop - 1].mark:
             return passage._replace(stop=passage.stop + 1, sound=passage.sound + ending)
         return passage
+
+    def apart(self, passage: Passage, sound: str) -> tuple[list[Word], list[Word], list[Word]]:
+        """The words of an entry, between any that were stuck to it: the "Up" of "Upguards"."""
+        words = self.words[passage.first : passage.stop]
+        head, found, tail = words[0].body.lower().partition(sound)
+        if len(words) > 1 or not found:
+            return [], words, []
+        [word], before, after = words, [], []
+        if len(tail) >= SHORTEST_ECHO and tail in self._frequent:
+            word, *after = _cut(word, len(head + found))
+        if len(head.strip()) > 1 and head.strip().isalpha():
+            *before, word = _cut(word, len(head))
+        return before, [word], after
 
     def confidence(self, passage: Passage, sound: str) -> float:
         """That of the surest word which `sound` would change."""

@@ -97,9 +97,12 @@ class Spotter:
             *self._in_draft(vocabulary, limit, COST_OF_THE_DRAFT),
         )
         for spot, passage, cost in (*offers, *self._lookalikes(vocabulary)):
-            if not passage.sound or passage.glued:
+            if not passage.sound:
                 continue
             confidence, is_name = text.confidence(passage, spot.sound), text.is_name(passage.first)
+            # The draft has two words for this one. That counts only against an unsure word.
+            if passage.glued and (passage.sound != spot.sound or confidence >= allowance.UNSURE):
+                continue
             margin = allowance.for_entry(spot.sound, passage.sound, confidence, is_name) - cost
             if passage.sound == spot.sound:
                 is_meant = margin > 0 or cost == 0
@@ -153,13 +156,13 @@ class Spotter:
         first, stop, heard, glued = match.passage
         old = words[first:stop]
         if not match.is_phrase:
-            words[first:stop] = [_spelt(old, match.spelling)]
+            before, own, after = self._text.apart(match.passage, match.spot.sound)
+            words[first:stop] = [*before, _spelt(own, match.spelling), *after]
         elif glued or heard != match.spot.sound:
             mark = old[-1].mark if old else self._take_late_mark(words, match)
             new = self._phrase(match, mark)
             if glued:
-                body, end = old[0].body[: glued + 1], new[0].start
-                new.insert(0, replace(old[0], body=body, mark="", end=max(end, old[0].start)))
+                new.insert(0, old[0].cut(glued + 1, new[0].start)[0])
             words[first:stop] = new
 
     def _take_late_mark(self, words: list[Word], match: _Match) -> str:

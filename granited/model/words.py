@@ -1,6 +1,6 @@
 """A recognised word."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 UNSPACED = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff々"
 """Kana and kanji, as a character class."""
@@ -25,6 +25,12 @@ class Word:
     @property
     def text(self) -> str:
         return self.body + self.mark
+
+    def cut(self, index: int, time: float, space: str = "") -> tuple["Word", "Word"]:
+        """Its body in two parts, which meet at about this time."""
+        time = min(max(time, self.start), self.end)
+        head = replace(self, body=self.body[:index], mark="", end=time)
+        return head, replace(self, body=space + self.body[index:], start=time)
 
 
 def letters(text: str) -> str:

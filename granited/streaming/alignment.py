@@ -9,18 +9,21 @@ from granited.model.words import Word, letters
 DRIFT_SECONDS = 0.64
 _COST_OF_A_LETTER = 0.3
 _COST_OF_A_SECOND = 2.0
+_WORTH_OF_A_PENDING_LETTER = 0.4
 
 
-def count_committed(committed: list[Word], reading: list[Word]) -> int:
+def count_committed(committed: list[Word], pending: list[Word], reading: list[Word]) -> int:
     """How many words of `reading` stand for `committed`. Both start at the same time.
 
     Letters decide, since words merge, split and change their spelling. Time breaks ties, which is
-    what tells a real repeat from a word read twice.
+    what tells a real repeat from a word read twice. What was `pending` should stay so: if the first
+    comma of "comma barley comma" is gone from the reading, the second does not stand for it.
     """
     if not committed:
         return 0
     last = committed[-1]
     typed = letters("".join(word.body for word in committed))
+    expected = letters("".join(word.body for word in pending))
     fewest = sum(word.end <= last.start for word in reading)
     # A pause that the window's end had squeezed out adds to the drift.
     most = sum(word.start < last.end + 2 * DRIFT_SECONDS for word in reading)
@@ -28,7 +31,9 @@ def count_committed(committed: list[Word], reading: list[Word]) -> int:
     def fit(count: int) -> float:
         heard = letters("".join(word.body for word in reading[:count]))
         drift = abs(reading[count - 1].end - last.end) if count else DRIFT_SECONDS
+        rest = letters("".join(word.body for word in reading[count:]))
         shared = LCSseq.similarity(typed, heard)
+        shared += _WORTH_OF_A_PENDING_LETTER * LCSseq.similarity(expected, rest)
         return shared - _COST_OF_A_LETTER * len(heard) - _COST_OF_A_SECOND * drift
 
     count = max(range(fewest, most + 1), key=fit)

@@ -20,8 +20,7 @@ def _parts(word: Word, committed: Word) -> list[Word]:
         return [word]
     if rest.lower().endswith(letters(head)):  # "year over year" became "year-over-year".
         return [word]
-    cut = min(max(committed.end, word.start), word.end)
-    return [replace(word, body=head, mark="", end=cut), replace(word, body=rest, start=cut)]
+    return [*word.cut(len(head), committed.end)]
 
 
 class Reconciler:
@@ -49,7 +48,7 @@ class Reconciler:
     def revise(self, reading: list[Word], start: float) -> None:
         """Take a new reading of the speech from `start` on."""
         self.committed = [w for w in self.committed if w.end > start] or self.committed[-1:]
-        count = count_committed(self.committed, reading)
+        count = count_committed(self.committed, self.pending, reading)
         if count and reading[count - 1].end > self.committed[-1].start - DRIFT_SECONDS:
             parts = _parts(reading[count - 1], self.committed[-1])
             reading = [*reading[: count - 1], *parts, *reading[count:]]

@@ -95,6 +95,22 @@ def test_a_phrase_comes_from_the_draft_only_where_it_displaces_nothing_sure(
 
 
 @pytest.mark.parametrize(
+    ("final", "draft", "doubt", "written"),
+    [
+        ("the|upwindow|is", "the|up window|is", 0.4, "the up Window is"),
+        ("the|upwindow|is", "the|up window|is", 0.01, "the upwindow is"),
+        ("the|upwindow|is", "the|_ window|is", 0.9, "the up Window is"),
+        ("the|windowand|door", "the|window|door", 0.9, "the Window and door"),
+    ],
+)
+def test_an_entry_takes_no_word_along_that_was_glued_to_it(
+    model, tokenizer, final, draft, doubt, written
+):
+    frames = two_readings(tokenizer, final, draft, doubt)
+    assert join(model.decode(frames, 0, Vocabulary(["Window"]))) == written
+
+
+@pytest.mark.parametrize(
     ("final", "written"),
     [("foot|no spaceball", "foot no spaceball"), ("foot|no spice", "foot no space")],
 )

@@ -55,6 +55,14 @@ def test_a_word_that_vanishes_does_not_swallow_the_next():
     assert after(reading("this is a"), reading("this is") + reading("good", at=1.3)) == " good"
 
 
+def test_a_word_between_two_like_ones_survives_when_the_first_vanishes():
+    reconciler = Reconciler()
+    reconciler.revise(reading("onions comma barley cup", gap=0.32), 0)
+    reconciler.commit(2)
+    reconciler.revise(reading("onions") + reading("barley comma", at=0.72, gap=0.32), 0)
+    assert reconciler.commit(2).committed == " barley comma"
+
+
 def test_real_repeats_survive():
     assert after(reading("five five"), reading("five five five five")) == " five five"
     assert after(reading("it is very"), reading("it is very very good", at=0.16)) == " very good"
