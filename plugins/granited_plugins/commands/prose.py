@@ -41,19 +41,20 @@ def follows_prose(command: Command, code: str, behind: Behind, ahead: Ahead) -> 
     )
 
 
-def precedes_prose(command: Command, code: str, behind: Behind, ahead: Ahead, end: int) -> bool:
-    """Whether what follows the phrase, which ends at `end`, shows it to be prose.
-
-    After a pause, a phrase may wait through another for its word.
-    """
-    needs_word = not command.write
-    if not (command.not_before or command.ends_sentence or needs_word):
+def lacks_its_word(command: Command, behind: Behind, ahead: Ahead, end: int) -> bool:
+    """"Cap" and "no space" act on the next word. After a pause, they may wait through another."""
+    if command.write or isinstance(following := ahead[end], Word):
         return False
-    following = ahead[end]
-    if not isinstance(following, Word):
-        nothing_follows = following is None or following.text in SENTENCE_ENDS
-        set_off = not isinstance(behind.last, Word | Mark)
-        return command.do == "capital" or (needs_word and nothing_follows and not set_off)
+    nothing_follows = following is None or following.text in SENTENCE_ENDS
+    return command.do == "capital" or (nothing_follows and isinstance(behind.last, Word | Mark))
+
+
+def precedes_prose(command: Command, code: str, ahead: Ahead, end: int) -> bool:
+    """Whether the word after the phrase, which ends at `end`, shows it to be prose."""
+    if not (command.not_before or command.ends_sentence):
+        return False
+    if not isinstance(following := ahead[end], Word):
+        return False
     if is_rest_of_word(following) or matches(following.text, command.not_before):
         return True
     opens_sentence = following.text[0].isupper() or is_common(following.text, (code,))

@@ -8,8 +8,11 @@ from granited_plugins.commands.table import CommandTable
 from granited_plugins.language.rewriter import Ahead, Behind
 from granited_plugins.language.rules import Command
 
-_CLEAR = 4.0
-"""A verdict this far from the margin does not wait for a second word."""
+_CLEAR = 10.0, 3.0, 0.0
+"""With no, one and two words after the phrase: how far from the margin a verdict stands."""
+_OVER_A_LOOKALIKE = 3.5
+_POSSESSIVE = re.compile(r"(?<=\w\w\w)(?:s?'s|s')$")
+"""The model hears "the tyre's new line" in "the tyres, new line"."""
 _SENTENCE_START = re.compile(r"(?:^|[.?!] |\n)\w")
 
 
@@ -23,17 +26,29 @@ class Readings(Shared):
         self, command: Command, margin: float, behind: Behind, ahead: Ahead, end: int
     ) -> bool:
         """Whether the command, whose phrase ends at `end`, leads by the margin."""
-        lead = self.lead(command, behind, ahead, end, 1)
-        if abs(lead - margin) < _CLEAR:
-            lead = self.lead(command, behind, ahead, end, 2)
-        return lead > margin
+        said = "".join(map(str, ahead.pieces[:end]))
+        return self._leads(command, said, margin, behind.text(), ahead, end)
 
-    def lead(self, command: Command, behind: Behind, ahead: Ahead, end: int, words: int) -> float:
-        before = behind.text()
-        after = self._following(ahead, end, words)
-        as_words = "".join(map(str, ahead.pieces[:end])) + (after or ".")
-        as_command = _written(command, after.lstrip(",.;:!? "))
-        return self._compare(_typed(before + as_command), _typed(before + as_words))
+    def word_meant(self, command: Command, behind: Behind, ahead: Ahead, end: int) -> str | None:
+        """The "calmer" of "she sounded comma when I rang"."""
+        stops = "".join(map(str, ahead.pieces[: ahead.after_stops()]))
+        for word in command.sounds_like.split():
+            said = f"{stops} {word}"
+            if not self._leads(command, said, _OVER_A_LOOKALIKE, behind.text(), ahead, end):
+                return word
+        return None
+
+    def _leads(
+        self, command: Command, said: str, margin: float, before: str, ahead: Ahead, end: int
+    ) -> bool:
+        for words, clear in enumerate(_CLEAR):
+            after = self._following(ahead, end, words)
+            as_words = before + said + (after or "." * bool(words))
+            as_command = _POSSESSIVE.sub("s", before) + _written(command, after.lstrip(",.;:!? "))
+            lead = self._compare(_typed(as_command), _typed(as_words)) - margin
+            if abs(lead) > clear:
+                break
+        return lead > 0
 
     def _following(self, ahead: Ahead, index: int, words: int) -> str:
         """They end early at a pause, or with what the next command writes."""
@@ -41,8 +56,8 @@ class Readings(Shared):
         while words and (piece := ahead[index]):
             if found := self._table.inline.find(ahead, index):
                 command = next(iter(found[1].values()))
-                if command.write and not command.misheard:
-                    return text.rstrip(",.") + _written(command, "")
+                if not command.misheard:
+                    return text.rstrip(",.") + _written(command, "").rstrip(" ")
             text += str(piece)
             index, words = index + 1, words - isinstance(piece, Word)
         return text
@@ -51,6 +66,9 @@ class Readings(Shared):
 def _written(command: Command, after: str) -> str:
     if command.do == "capital":
         return f" {after[:1].upper()}{after[1:]}"
+    if command.do == "upper":
+        first, space, rest = after.partition(" ")
+        return f" {first.upper()}{space}{rest}"
     left = " " * (command.attach in ("right", "neither"))
     right = " " * (command.attach in ("left", "neither") and after[:1].isalnum())
     return left + command.write + right + after

@@ -6,10 +6,11 @@ from granited import Mark, Pause, Piece, Submit, Word
 from granited_plugins.commands.prose import (
     follows_determiner,
     follows_prose,
+    lacks_its_word,
     precedes_prose,
 )
 from granited_plugins.commands.readings import Readings
-from granited_plugins.commands.table import CommandTable
+from granited_plugins.commands.table import CommandTable, Meanings
 from granited_plugins.language.guess import Guess
 from granited_plugins.language.rewriter import (
     SENTENCE_ENDS,
@@ -24,7 +25,9 @@ from granited_plugins.language.rewriter import (
 from granited_plugins.language.rules import CODES, Command, listed, matches
 
 _SHORTEST_GLUED = 3
-_AGAINST_THE_RULES = 3.0
+# What the margin grows by where a rule, or the word before in `not_after`, says "prose".
+_AGAINST_A_RULE = 4.0
+_AGAINST_A_LIST = 6.5
 
 
 class SpokenCommands(Rewriter):
@@ -65,9 +68,13 @@ class SpokenCommands(Rewriter):
             quoted = self._table.all.find(ahead, begin := ahead.after_stops(end))
             if quoted is None:
                 return 1, [self._changed(first)]
-            word, *rest = (replace(piece, exact=True) for piece in ahead.pieces[begin : quoted[0]])
+            word, *rest = (_as_listed(each, quoted[1]) for each in ahead.pieces[begin : quoted[0]])
             word = replace(word, spaced=ahead.pieces[start].spaced)
             return quoted[0], [*stops, self._changed(word), *rest]
+        if self._readings and isinstance(self.behind.last, Word):
+            meant = self._readings.word_meant(command, self.behind, ahead, end)
+            if meant:
+                return end, [*stops, self._changed(Word(meant, spaced=True))]
         kept: list[Piece] = [stop for stop in stops if _lets_precede(command, stop.text)]
         if command.do == "send":
             kept.append(Submit())
@@ -141,22 +148,27 @@ class SpokenCommands(Rewriter):
             return False
         if command.misheard and self._guess.best((*self._languages, *CODES)) != code:
             return False
+        if lacks_its_word(command, self.behind, ahead, end):
+            return False
         fits = self._fits_rules(command, code, ahead, start, end)
-        if command.margin is None:
+        if command.misheard and not self.behind.text():
+            return False
+        if command.margin is None or not self.behind.text():
             return fits
-        if not (self._readings and self.behind.text()):
+        if not self._readings:
             return fits and not command.misheard
         # A pause is the sure way to give a command.
         if fits and isinstance(self.behind.last, Pause) and not command.misheard:
             return True
-        margin = command.margin + _AGAINST_THE_RULES * (not fits)
+        is_listed = not start and word_of(self.behind.last) in listed(command.not_after)
+        margin = command.margin + (0 if fits else _AGAINST_A_LIST if is_listed else _AGAINST_A_RULE)
         return self._readings.favour(command, margin, self.behind, ahead, end)
 
     def _fits_rules(self, command: Command, code: str, ahead: Ahead, start: int, end: int) -> bool:
         runs_on = not start and not self._joins()
         if runs_on and follows_prose(command, code, self.behind, ahead):
             return False
-        if not precedes_prose(command, code, self.behind, ahead, end):
+        if not precedes_prose(command, code, ahead, end):
             return True
         return command.ends_sentence and self._table.inline.find(ahead, end) is not None
 
@@ -182,6 +194,12 @@ class SpokenCommands(Rewriter):
             elif command.do == "upper":
                 piece = replace(piece, text=piece.text.upper(), exact=True)
         return piece
+
+
+def _as_listed(piece: Word | Mark, meanings: Meanings) -> Word | Mark:
+    """The model takes the word after "literal" for a name."""
+    is_lower = all(command.say[0].islower() for command in meanings.values())
+    return replace(piece, text=piece.text.lower() if is_lower else piece.text, exact=True)
 
 
 # The model punctuates around a command as around any aside. These say which of its marks stay.

@@ -28,6 +28,8 @@ class Command(msgspec.Struct, Shared, frozen=True):
     """It is prose unless a new sentence could start after it."""
     margin: float | None = None
     """If set, the language model decides: the command must be likelier by so many nats."""
+    sounds_like: str = ""
+    """Words that the model may have taken for the phrase. One is put back if it fits far better."""
     misheard: bool = False
     """What the model makes of another command. It never acts amid another language."""
     garbled: str = ""
