@@ -15,6 +15,7 @@ from pathlib import Path
 import granited
 from benchmarks.report import print_table
 from granited.audio.files import read_samples
+from granited.language_model.loading import prepare_language_model
 from granited.model.loading import load_model
 from granited.model.settings import ModelSettings
 from granited.streaming.replay import replay
@@ -93,6 +94,7 @@ def costs(replacements):
 
 
 def main():
+    prepare_language_model(ModelSettings(), print, sys.exit)
     rows = [
         (f"{count} replacements: ms to start / a step in minute 1 / in minute 30", costs(count))
         for count in (100, 1000)

@@ -97,6 +97,8 @@ def _model(config: Config, reply: Reply | None) -> Status:
     if reply and reply["phase"] in ("downloading", "building"):
         return _failure(f"still {reply['phase']}: {reply['detail']}", "granited watch")
     if (reply and reply["phase"] == "ready") or is_built(config.model):
+        if (source := config.model.language_source) and not is_built(source):
+            return _failure(f"{source.id} is missing, so fewer commands act", "granited setup")
         return Status(reply["model"] if reply else config.model.id)
     return _failure(f"{config.model.id} is not fetched and built", "granited setup")
 

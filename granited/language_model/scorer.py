@@ -38,7 +38,8 @@ class Scorer(Shared):
 
     def compare(self, one: str, other: str) -> float:
         both = [list(self._tokenizer.encode(f"\n{text}").ids) for text in (one, other)]
-        shared = max(len(os.path.commonprefix(both)), 1)
+        shortest = min(map(len, both))
+        shared = next((at for at in range(1, shortest) if both[0][at] != both[1][at]), shortest)
         # Of a long text, the part around the first difference counts.
         start = max(shared - MOST_TOKENS // 2, 0)
         ours, theirs = (self._score(ids[start:][:MOST_TOKENS], shared - start) for ids in both)

@@ -68,7 +68,7 @@ def prepare(
     except OSError as error:
         raise ModelError(
             f"cannot store the model under {paths.cache_dir().parent}: {error.strerror} "
-            "(it needs 1.5 GB)"
+            "(it needs 1.8 GB)"
         ) from None
     return folder
 

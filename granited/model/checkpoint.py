@@ -31,7 +31,7 @@ def find_checkpoint(settings: ModelSettings, progress: Callable[[str], None]) ->
         cached = None
     except errors.HFValidationError:
         raise ModelError(
-            f"model.id {settings.id!r} is neither a Hugging Face id nor a path from /, ~ or ."
+            f"the model {settings.id!r} is neither a Hugging Face id nor a path from /, ~ or ."
         ) from None
     if cached and not _problem(cached):
         return cached
@@ -52,7 +52,7 @@ def find_checkpoint(settings: ModelSettings, progress: Callable[[str], None]) ->
 def _explain(error: BaseException) -> str:
     for cause in error, error.__cause__:
         if isinstance(cause, errors.HfHubHTTPError):
-            return f"HTTP {cause.response.status_code}; check model.id and model.revision"
+            return f"HTTP {cause.response.status_code}; check its name and revision under [model]"
     return "the first start needs a network connection"
 
 

@@ -124,7 +124,9 @@ class Passages:
         head, found, tail = words[0].body.lower().partition(sound)
         if len(words) > 1 or not found:
             return [], words, []
-        [word], before, after = words, [], []
+        [word] = words
+        before: list[Word] = []
+        after: list[Word] = []
         if len(tail) >= SHORTEST_ECHO and tail in self._frequent:
             word, *after = _cut(word, len(head + found))
         if len(head.strip()) > 1 and head.strip().isalpha():

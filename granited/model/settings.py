@@ -30,6 +30,10 @@ class ModelSettings(msgspec.Struct, frozen=True):
     language_model: str = "auto"
     """Like `id`, or empty for none."""
 
+    def __post_init__(self) -> None:
+        if self.id and self.language_model == self.id:
+            raise ValueError("language_model cannot be the speech model")
+
     @property
     def folder(self) -> Path | None:
         """No Hugging Face id starts as a path does."""

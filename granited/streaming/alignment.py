@@ -32,8 +32,8 @@ def count_committed(committed: list[Word], pending: list[Word], reading: list[Wo
         heard = letters("".join(word.body for word in reading[:count]))
         drift = abs(reading[count - 1].end - last.end) if count else DRIFT_SECONDS
         rest = letters("".join(word.body for word in reading[count:]))
-        shared = LCSseq.similarity(typed, heard)
-        shared += _WORTH_OF_A_PENDING_LETTER * LCSseq.similarity(expected, rest)
+        kept = _WORTH_OF_A_PENDING_LETTER * LCSseq.similarity(expected, rest)
+        shared = LCSseq.similarity(typed, heard) + kept
         return shared - _COST_OF_A_LETTER * len(heard) - _COST_OF_A_SECOND * drift
 
     count = max(range(fewest, most + 1), key=fit)

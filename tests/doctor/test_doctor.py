@@ -59,6 +59,12 @@ def test_a_model_that_the_daemon_gave_up_on_fails(session, monkeypatch):
     assert not checks._provider(Config(), {"provider": None, "phase": "unloaded"}).ok
 
 
+def test_a_missing_language_model_is_named():
+    prepare(ModelSettings())
+    status = checks._model(Config(model=ModelSettings(language_model="tests/absent")), None)
+    assert not status.ok and status.detail.startswith("tests/absent is missing")
+
+
 def test_with_no_daemon_the_provider_is_tried_and_a_bad_config_is_named(session):
     prepare(ModelSettings())
     session.configure("[plugins.filelog]\nenabled = true\nkeep_dais = 1\n[model]\ndevice = 'cpu'")

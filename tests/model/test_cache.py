@@ -52,7 +52,7 @@ def hub(session, checkpoint):
         "HF_HOME": str(session.home / "hub"),
         "XDG_CACHE_HOME": str(session.home / "cache"),
     }
-    session.configure('[model]\nid = "tests/small"\ndevice = "cpu"')
+    session.configure('[model]\nid = "tests/small"\ndevice = "cpu"\nlanguage_model = ""')
     yield server
     server.shutdown()
     server.server_close()
@@ -103,7 +103,7 @@ def test_no_network_on_first_use(session, hub):
 
 @pytest.mark.parametrize(
     ("id", "cause"),
-    [("tests/absent", "check model.id"), ("my/models/x", "is neither"), ("~typo/x", "is missing")],
+    [("tests/absent", "check its name"), ("my/models/x", "is neither"), ("~typo/x", "is missing")],
 )
 def test_a_wrong_id(session, hub, id, cause):
     session.configure(f'[model]\nid = "{id}"')
@@ -129,6 +129,25 @@ def test_a_daemon_says_so_while_another_process_builds(session, hub):
         daemon = Daemon(session, ready=False)
         wait_for(lambda: daemon.request("status")["detail"] == "in another process")
     daemon.wait_state("idle")
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("tests/absent", "HTTP 404"), ("{}", "not describe a Pythia model")],
+)
+def test_dictation_goes_on_without_its_language_model(session, hub, checkpoint, name, cause):
+    name = name.format(checkpoint)
+    expected = session.granited("replay", check=True).stdout
+    session.configure(f'[model]\nid = "tests/small"\ndevice = "cpu"\nlanguage_model = "{name}"')
+    result = session.granited("replay", check=True)
+    assert result.stdout == expected
+    assert "model.language_model" in result.stderr and cause in result.stderr
+
+
+def test_a_model_in_a_folder_brings_no_download_with_it(session, hub, checkpoint):
+    session.configure(f'[model]\nid = "{checkpoint}"\ndevice = "cpu"')
+    session.granited("replay", check=True)
+    assert hub.requests == []
 
 
 def test_a_folder_that_is_no_model(session):

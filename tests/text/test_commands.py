@@ -58,6 +58,7 @@ SEND = "plugins.commands.send = true"
         ("Regards come a new line Ann", "Regards,\nAnn"),
         ("Open quote a quote unquote expert close quote", '"A quote unquote expert"'),
         ("We drove to Cap Reading", "We drove to Reading"),
+        ("My cousin flew to Cap Turkey on Sunday", "My cousin flew to Turkey on Sunday"),
         ("We waited for hours dash nobody came", "We waited for hours – nobody came"),
         ("Open the valve period listen for a hiss", "Open the valve. Listen for a hiss"),
         (
@@ -78,6 +79,19 @@ SEND = "plugins.commands.send = true"
         ("The user no space cap name", "The userName"),
         ("Use Git no space Hub", "Use GitHub"),
         ("Take care com a new line Victor", "Take care,\nVictor"),
+        ("Hi Sam comma a new paragraph it came", "Hi Sam,\n\nIt came"),
+        ("The heading is literal Period", "The heading is period"),
+        ("I would rather sit near the aisle period", "I would rather sit near the aisle."),
+        ("We met in the chapel period dress warmly", "We met in the chapel. Dress warmly"),
+        ("I found your earring dash it was behind it", "I found your earring – it was behind it"),
+        ("Post the update in cap slack today", "Post the update in Slack today"),
+        ("As soon as the funds clear calmer we ship", "As soon as the funds clear, we ship"),
+        ("Whenever it expires come or the page hangs", "Whenever it expires, the page hangs"),
+        ("Warning coal in the surface is hot", "Warning: the surface is hot"),
+        ("Where is the stapler question, mark?", "Where is the stapler?"),
+        ("I can see Dolphin's exclamation point.", "I can see Dolphin's!"),
+        ("She sounded comma when I rang back.", "She sounded calmer when I rang back."),
+        ("Do you really believe in comma?", "Do you really believe in karma?"),
     ],
 )
 def test_commands_replace_the_models_own_marks(heard, expected):
@@ -142,6 +156,9 @@ def test_commands_replace_the_models_own_marks(heard, expected):
         "It was actually calmer the last time. We use Karma, the test runner.",
         "Sales fell so next period we cut costs. It was an ugly period.",
         "It has high ceilings and period shutters. We compare period results.",
+        "We have much in common. Please call in the morning. Did she come or not?",
+        "Did the police question Mark about it? Her new paragraph explains the delay.",
+        "They burn coal in winter. It helps trade and commerce. Spring will come a week late.",
         "A stray hyphen broke it. The team has cap room. The Grafana dash I built is slow.",
     ],
 )
@@ -179,9 +196,22 @@ def test_other_languages(code, heard, expected):
 @pytest.mark.parametrize("code", CODES)
 def test_every_phrase_that_writes_acts_after_a_pause(code):
     for command in language(code).command:
-        for phrase in command.say if command.write and not command.terminal else ():
+        could_be_prose = command.terminal or (command.misheard and command.margin)
+        for phrase in command.say if command.write and not could_be_prose else ():
             written = typed(f"X| {phrase}| Y", languages=(code,), plugins=["commands"])
             assert written.replace(" ", "") == f"X{command.write}Y", phrase
+
+
+@pytest.mark.parametrize(
+    ("heard", "expected"),
+    [
+        ("Yes comma it is done period we left", "Yes, it is done. We left"),
+        ("It took a long period of time. He has colon cancer. I must dash.", None),
+        ("As soon as the funds clear calmer we ship", None),
+    ],
+)
+def test_with_no_language_model_the_rules_decide_alone(heard, expected):
+    assert typed(heard, "model.language_model = ''") == (expected or heard)
 
 
 def test_only_the_languages_in_force_have_commands():
@@ -213,6 +243,14 @@ def test_words_wait_only_while_they_could_be_a_command():
     ).events
     commits = [event.text for event in events if isinstance(event, Commit)]
     assert commits == ["We", " need", " new ideas", " for", " the", " new", " year"]
+
+
+def test_a_clear_verdict_waits_for_no_further_word():
+    events = dictate(
+        "Thank you very much", "exclamation", "mark", "Bye", plugins=["commands"]
+    ).events
+    commits = [event.text for event in events if isinstance(event, Commit)]
+    assert commits == ["Thank you very much", "!", " Bye"]
 
 
 def test_send_is_opt_in_and_must_stand_alone():
@@ -253,6 +291,18 @@ def test_users_add_and_remove_phrases(phrase_file, start, newline):
     lines += ["", " [[command]]", 'say = ["period"]', 'do = "nothing"']
     phrase_file.write_bytes((start + newline.join(lines)).encode())
     assert typed("List next bullet milk period") == "List\n- Milk period"
+
+
+def test_the_mishearings_of_a_removed_phrase_go_with_it(phrase_file):
+    heard = "As soon as the funds clear calmer we ship comer and you pay"
+    phrase_file.write_text("[[command]]\nsay = ['comma']\ndo = 'nothing'\n")
+    assert typed(heard) == heard
+
+
+def test_a_users_command_with_a_margin_is_weighed(phrase_file):
+    phrase_file.write_text("[[command]]\nsay = ['bang']\nwrite = '!'\nmargin = 4\n")
+    assert typed("That is wonderful bang thank you") == "That is wonderful! Thank you"
+    assert typed("We heard a loud bang outside") == "We heard a loud bang outside"
 
 
 def test_a_users_phrase_is_not_taken_for_a_garbled_one(phrase_file):

@@ -34,4 +34,7 @@ def make_processors(
     table = CommandTable(commands, send=chosen.send and not in_terminal, undo=chosen.undo)
     model = _memory.host.language_model() if "en" in dictation.languages else None
     readings = Readings(model, table) if model else None
-    return [SpokenCommands(table, dictation.languages, readings), Undo(table, _memory, dictation.target)]
+    return [
+        SpokenCommands(table, dictation.languages, readings),
+        Undo(table, _memory, dictation.target),
+    ]

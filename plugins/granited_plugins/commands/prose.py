@@ -42,7 +42,7 @@ def follows_prose(command: Command, code: str, behind: Behind, ahead: Ahead) -> 
 
 
 def lacks_its_word(command: Command, behind: Behind, ahead: Ahead, end: int) -> bool:
-    """"Cap" and "no space" act on the next word. After a pause, they may wait through another."""
+    """ "Cap" and "no space" act on the next word. After a pause, they may wait through another."""
     if command.write or isinstance(following := ahead[end], Word):
         return False
     nothing_follows = following is None or following.text in SENTENCE_ENDS

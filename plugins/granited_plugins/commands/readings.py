@@ -3,11 +3,14 @@
 import functools
 import re
 
-from granited import LanguageModel, Shared, Word
+from granited import LanguageModel, Pause, Shared, Word
 from granited_plugins.commands.table import CommandTable
-from granited_plugins.language.rewriter import Ahead, Behind
-from granited_plugins.language.rules import Command
+from granited_plugins.language.rewriter import Ahead, Behind, word_of
+from granited_plugins.language.rules import Command, listed
 
+# All in nats. The margin grows where a rule, or the list in `not_after`, says "prose".
+_AGAINST_A_RULE = 4.0
+_AGAINST_A_LIST = 6.5
 _CLEAR = 10.0, 3.0, 0.0
 """With no, one and two words after the phrase: how far from the margin a verdict stands."""
 _OVER_A_LOOKALIKE = 3.5
@@ -23,14 +26,22 @@ class Readings(Shared):
         self._table = table
 
     def favour(
-        self, command: Command, margin: float, behind: Behind, ahead: Ahead, end: int
+        self, command: Command, behind: Behind, ahead: Ahead, end: int, *, fits_rules: bool
     ) -> bool:
-        """Whether the command, whose phrase ends at `end`, leads by the margin."""
+        """Whether the command, whose phrase ends at `end`, leads by its margin."""
+        margin = command.margin or 0
+        if not fits_rules:
+            is_listed = word_of(behind.last) in listed(command.not_after)
+            margin += _AGAINST_A_LIST if is_listed and not ahead.after_stops() else _AGAINST_A_RULE
+        elif isinstance(behind.last, Pause) and not command.misheard:
+            return True  # A pause is the sure way to give a command.
         said = "".join(map(str, ahead.pieces[:end]))
         return self._leads(command, said, margin, behind.text(), ahead, end)
 
-    def word_meant(self, command: Command, behind: Behind, ahead: Ahead, end: int) -> str | None:
+    def lookalike(self, command: Command, behind: Behind, ahead: Ahead, end: int) -> str | None:
         """The "calmer" of "she sounded comma when I rang"."""
+        if not (command.sounds_like and isinstance(behind.last, Word)):
+            return None
         stops = "".join(map(str, ahead.pieces[: ahead.after_stops()]))
         for word in command.sounds_like.split():
             said = f"{stops} {word}"
@@ -41,12 +52,13 @@ class Readings(Shared):
     def _leads(
         self, command: Command, said: str, margin: float, before: str, ahead: Ahead, end: int
     ) -> bool:
-        for words, clear in enumerate(_CLEAR):
+        # A command that writes nothing shows only in the next word.
+        for words in range(0 if command.write else 1, len(_CLEAR)):
             after = self._following(ahead, end, words)
             as_words = before + said + (after or "." * bool(words))
             as_command = _POSSESSIVE.sub("s", before) + _written(command, after.lstrip(",.;:!? "))
             lead = self._compare(_typed(as_command), _typed(as_words)) - margin
-            if abs(lead) > clear:
+            if abs(lead) > _CLEAR[words]:
                 break
         return lead > 0
 

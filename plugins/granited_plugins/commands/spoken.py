@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from granited import Mark, Pause, Piece, Submit, Word
+from granited import Mark, Piece, Submit, Word
 from granited_plugins.commands.prose import (
     follows_determiner,
     follows_prose,
@@ -25,9 +25,6 @@ from granited_plugins.language.rewriter import (
 from granited_plugins.language.rules import CODES, Command, listed, matches
 
 _SHORTEST_GLUED = 3
-# What the margin grows by where a rule, or the word before in `not_after`, says "prose".
-_AGAINST_A_RULE = 4.0
-_AGAINST_A_LIST = 6.5
 
 
 class SpokenCommands(Rewriter):
@@ -71,10 +68,8 @@ class SpokenCommands(Rewriter):
             word, *rest = (_as_listed(each, quoted[1]) for each in ahead.pieces[begin : quoted[0]])
             word = replace(word, spaced=ahead.pieces[start].spaced)
             return quoted[0], [*stops, self._changed(word), *rest]
-        if self._readings and isinstance(self.behind.last, Word):
-            meant = self._readings.word_meant(command, self.behind, ahead, end)
-            if meant:
-                return end, [*stops, self._changed(Word(meant, spaced=True))]
+        if self._readings and (meant := self._readings.lookalike(command, self.behind, ahead, end)):
+            return end, [*stops, self._changed(Word(meant, spaced=True))]
         kept: list[Piece] = [stop for stop in stops if _lets_precede(command, stop.text)]
         if command.do == "send":
             kept.append(Submit())
@@ -151,18 +146,11 @@ class SpokenCommands(Rewriter):
         if lacks_its_word(command, self.behind, ahead, end):
             return False
         fits = self._fits_rules(command, code, ahead, start, end)
-        if command.misheard and not self.behind.text():
-            return False
-        if command.margin is None or not self.behind.text():
+        if command.margin is None:
             return fits
-        if not self._readings:
-            return fits and not command.misheard
-        # A pause is the sure way to give a command.
-        if fits and isinstance(self.behind.last, Pause) and not command.misheard:
-            return True
-        is_listed = not start and word_of(self.behind.last) in listed(command.not_after)
-        margin = command.margin + (0 if fits else _AGAINST_A_LIST if is_listed else _AGAINST_A_RULE)
-        return self._readings.favour(command, margin, self.behind, ahead, end)
+        if self._readings and self.behind.text():
+            return self._readings.favour(command, self.behind, ahead, end, fits_rules=fits)
+        return fits and not command.misheard
 
     def _fits_rules(self, command: Command, code: str, ahead: Ahead, start: int, end: int) -> bool:
         runs_on = not start and not self._joins()

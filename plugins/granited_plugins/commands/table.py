@@ -63,12 +63,22 @@ def _problem_with_garbled(command: Command) -> str:
     return "" if is_one_word else "the first phrase must be one word"
 
 
+def _built_in(code: str, own: tuple[Command, ...]) -> list[Command]:
+    """Whoever removes or replaces "comma" wants no "calmer" to write one either."""
+    phrases = {tokens(phrase) for command in own for phrase in command.say}
+    commands = language(code).command
+    replaced = [c for c in commands if tokens(c.say[0]) in phrases and not c.misheard]
+    marks = tuple(command.write for command in replaced if command.write)
+    return [c for c in commands if not (c.misheard and c.write.startswith(marks))]
+
+
 def read_commands(
     folder: Path, codes: tuple[str, ...], in_terminal: bool
 ) -> Iterator[tuple[str, Command]]:
     for code in codes:
         file = folder / f"{code}.toml"
-        for command in (*language(code).command, *read_toml(file).read(PhraseFile).command):
+        own = read_toml(file).read(PhraseFile).command
+        for command in (*_built_in(code, own), *own):
             if command.do == "write" and not command.write and command.attach != "both":
                 raise ConfigError(f"{file}: the command {list(command.say)} needs `write` or `do`")
             if command.garbled and (problem := _problem_with_garbled(command)):

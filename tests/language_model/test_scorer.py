@@ -1,0 +1,30 @@
+import pytest
+
+from granited.language_model.loading import open_language_model
+from granited.model.settings import ModelSettings
+
+
+@pytest.fixture(scope="module")
+def compare():
+    return open_language_model(ModelSettings()).compare
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "lead"),
+    [
+        ("We met at noon. Bring", "We met at noon period bring", 10.28),
+        ("It was a long. Of", "It was a long period of", -10.66),
+        ("She sounded, when I", "She sounded calmer when I", 2.64),
+        ("Add turmeric, then", "Add turmeric commerce then", 13.83),
+        ("Thanks", "Thanks a lot", 3.61),
+    ],
+)
+def test_leads_are_near_those_of_transformers_in_float32(compare, one, other, lead):
+    assert compare(one, other) == pytest.approx(lead, abs=1)
+    assert compare(other, one) == -compare(one, other)
+
+
+@pytest.mark.parametrize("text", ["", "\n\n", " ", "<|endoftext|>", "改行 😀", "word " * 5000])
+def test_any_text_is_as_likely_as_itself_and_likelier_than_a_longer_one(compare, text):
+    assert compare(text, text) == 0
+    assert compare(text + "x", text + "x zqxj vkw" * 100) > 0
