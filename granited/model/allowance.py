@@ -10,6 +10,7 @@ VOCABULARY_LIMIT = 12.0
 """No dearer path is followed. An entry that the model never offered costs this much."""
 PHRASE_LIMIT = 17.0
 UNSURE = 0.8
+GUESS = 0.3
 
 # A logistic fit to the model's errors on speech other than the reported set, rounded.
 _BASE = 4.0
@@ -48,6 +49,8 @@ def likeness(heard: str, sound: str) -> float:
 
 
 def for_entry(sound: str, heard: str, confidence: float, is_name: bool) -> float:
+    if sound in heard and len(heard) - len(sound) > 1:
+        return -math.inf  # It would swallow the "up" of "upguards".
     doubt = 1 if is_name and _are_homophones(sound, heard) else max(1 - confidence, _LEAST_DOUBT)
     one, other = sorted(map(outline, (heard, sound)))
     differs_in_ending = one != other and other.startswith(one)

@@ -29,8 +29,8 @@ def graph_folder(settings: ModelSettings, precision: Precision) -> Path:
 
 
 def is_built(settings: ModelSettings, precision: Precision = "int8") -> bool:
-    folder = graph_folder(settings, precision)
     try:
+        folder = graph_folder(settings, precision)
         return bool(json.loads((folder / _SIZES).read_bytes()) == _sizes(folder))
     except (OSError, ValueError):
         return False

@@ -34,10 +34,6 @@ class Passage(NamedTuple):
     """How many letters of the first word are really the word before, as in "webno space"."""
 
 
-def _cut(word: Word, index: int) -> tuple[Word, Word]:
-    return word.cut(index, word.start + (word.end - word.start) * index / len(word.body), " ")
-
-
 class Passages:
     """Of one reading, whose frames start at `first_frame`."""
 
@@ -118,20 +114,13 @@ class Passages:
             return passage._replace(stop=passage.stop + 1, sound=passage.sound + ending)
         return passage
 
-    def apart(self, passage: Passage, sound: str) -> tuple[list[Word], list[Word], list[Word]]:
-        """The words of an entry, between any that were stuck to it: the "Up" of "Upguards"."""
-        words = self.words[passage.first : passage.stop]
-        head, found, tail = words[0].body.lower().partition(sound)
-        if len(words) > 1 or not found:
-            return [], words, []
-        [word] = words
-        before: list[Word] = []
-        after: list[Word] = []
-        if len(tail) >= SHORTEST_ECHO and tail in self._frequent:
-            word, *after = _cut(word, len(head + found))
-        if len(head.strip()) > 1 and head.strip().isalpha():
-            *before, word = _cut(word, len(head))
-        return before, [word], after
+    def unglued(self, passage: Passage, sound: str) -> Passage:
+        """Without a word that is stuck in front of `sound`: the "Up" of "Upguards"."""
+        head = passage.sound.removesuffix(sound)
+        if passage.glued or len(head) < 2 or head == passage.sound:
+            return passage
+        is_stuck = self._begins_with(passage.first, head)
+        return passage._replace(sound=sound, glued=len(head)) if is_stuck else passage
 
     def confidence(self, passage: Passage, sound: str) -> float:
         """That of the surest word which `sound` would change."""

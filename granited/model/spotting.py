@@ -96,12 +96,13 @@ class Spotter:
             *self._in_final(vocabulary, limit),
             *self._in_draft(vocabulary, limit, COST_OF_THE_DRAFT),
         )
-        for spot, passage, cost in (*offers, *self._lookalikes(vocabulary)):
+        for spot, under, cost in (*offers, *self._lookalikes(vocabulary)):
+            passage = text.unglued(under, spot.sound)
             if not passage.sound:
                 continue
             confidence, is_name = text.confidence(passage, spot.sound), text.is_name(passage.first)
-            # The draft has two words for this one. That counts only against an unsure word.
-            if passage.glued and (passage.sound != spot.sound or confidence >= allowance.UNSURE):
+            # Only a guess is cut in two, or "Joanna" would be.
+            if passage.glued and (passage.sound != spot.sound or confidence >= allowance.GUESS):
                 continue
             margin = allowance.for_entry(spot.sound, passage.sound, confidence, is_name) - cost
             if passage.sound == spot.sound:
@@ -155,15 +156,15 @@ class Spotter:
     def _write(self, words: list[Word], match: _Match) -> None:
         first, stop, heard, glued = match.passage
         old = words[first:stop]
+        before: list[Word] = []
+        if glued:
+            time = (self._first_frame + match.spot.first) * FRAME_SECONDS
+            *before, old[0] = old[0].cut(glued + 1, time, " ")
         if not match.is_phrase:
-            before, own, after = self._text.apart(match.passage, match.spot.sound)
-            words[first:stop] = [*before, _spelt(own, match.spelling), *after]
+            words[first:stop] = [*before, _spelt(old, match.spelling)]
         elif glued or heard != match.spot.sound:
             mark = old[-1].mark if old else self._take_late_mark(words, match)
-            new = self._phrase(match, mark)
-            if glued:
-                new.insert(0, old[0].cut(glued + 1, new[0].start)[0])
-            words[first:stop] = new
+            words[first:stop] = [*before, *self._phrase(match, mark)]
 
     def _take_late_mark(self, words: list[Word], match: _Match) -> str:
         """A mark that the model wrote only after an omitted phrase belongs behind it."""

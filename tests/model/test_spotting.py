@@ -97,10 +97,11 @@ def test_a_phrase_comes_from_the_draft_only_where_it_displaces_nothing_sure(
 @pytest.mark.parametrize(
     ("final", "draft", "doubt", "written"),
     [
-        ("the|upwindow|is", "the|up window|is", 0.4, "the up Window is"),
-        ("the|upwindow|is", "the|up window|is", 0.01, "the upwindow is"),
+        ("the|upwindow|is", "the|up window|is", 0.9, "the up Window is"),
+        ("in|awindow|now", "in|a window|now", 0.9, "in a Window now"),
+        ("the|upwindow|is", "the|up window|is", 0.3, "the upwindow is"),
         ("the|upwindow|is", "the|_ window|is", 0.9, "the up Window is"),
-        ("the|windowand|door", "the|window|door", 0.9, "the Window and door"),
+        ("the|windowand|door", "the|window|door", 0.9, "the windowand door"),
     ],
 )
 def test_an_entry_takes_no_word_along_that_was_glued_to_it(

@@ -79,7 +79,15 @@ SEND = "plugins.commands.send = true"
         ("The user no space cap name", "The userName"),
         ("Use Git no space Hub", "Use GitHub"),
         ("Take care com a new line Victor", "Take care,\nVictor"),
-        ("Hi Sam comma a new paragraph it came", "Hi Sam,\n\nIt came"),
+        ("Hi Sam comma a new paragraph your book came", "Hi Sam,\n\nYour book came"),
+        (
+            "In addition comma a new paragraph explains it",
+            "In addition, a new paragraph explains it",
+        ),
+        ("Dear John comma a new line of toys is out", "Dear John, a new line of toys is out"),
+        ("As you know comma a new line was opened", "As you know, a new line was opened"),
+        ("Agenda new line karma and finance", "Agenda\nKarma and finance"),
+        ("Thanks literal Karma", "Thanks Karma"),
         ("The heading is literal Period", "The heading is period"),
         ("I would rather sit near the aisle period", "I would rather sit near the aisle."),
         ("We met in the chapel period dress warmly", "We met in the chapel. Dress warmly"),
@@ -159,6 +167,10 @@ def test_commands_replace_the_models_own_marks(heard, expected):
         "We have much in common. Please call in the morning. Did she come or not?",
         "Did the police question Mark about it? Her new paragraph explains the delay.",
         "They burn coal in winter. It helps trade and commerce. Spring will come a week late.",
+        "Hi Karma. Contact Cole in HR. It was fun. Come or go as you please.",
+        "Departments include state, commerce, labor and energy. Stay calm or leave.",
+        "Please come or call. Sources coal and gas. Is that a trick question, Mark?",
+        "This is our peak period. It was Picasso's blue period.",
         "A stray hyphen broke it. The team has cap room. The Grafana dash I built is slow.",
     ],
 )
@@ -269,6 +281,10 @@ def test_a_terminal_never_gets_enter(place):
 def test_in_a_terminal_a_dash_begins_an_option():
     heard = "Git push dash u dash dash force."
     assert typed(heard, profile="terminal") == "git push -u --force"
+
+
+def test_in_a_terminal_no_word_is_taken_for_a_misheard_command():
+    assert typed("Cat karma notes", profile="terminal") == "cat karma notes"
 
 
 @pytest.fixture

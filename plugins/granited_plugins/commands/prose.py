@@ -61,6 +61,16 @@ def precedes_prose(command: Command, code: str, ahead: Ahead, end: int) -> bool:
     return command.ends_sentence and not opens_sentence
 
 
+def may_be_misheard(command: Command, behind: Behind, ahead: Ahead, end: int) -> bool:
+    """Real words are given up only amid running words: not a name, nor beside a sentence's edge."""
+    start = ahead.after_stops()
+    if not isinstance(behind.last, Word) or _is_name(ahead[start]):
+        return False
+    if any(stop.text in SENTENCE_ENDS for stop in ahead.pieces[:start]):
+        return False
+    return command.write in SENTENCE_ENDS or isinstance(ahead[ahead.after_stops(end)], Word)
+
+
 def _is_name(piece: Word | Mark | None) -> bool:
     return isinstance(piece, Word) and piece.text[0].isupper() and piece.text[1:2].islower()
 

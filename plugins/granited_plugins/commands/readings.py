@@ -2,21 +2,29 @@
 
 import functools
 import re
+from typing import NamedTuple
 
 from granited import LanguageModel, Pause, Shared, Word
 from granited_plugins.commands.table import CommandTable
-from granited_plugins.language.rewriter import Ahead, Behind, word_of
-from granited_plugins.language.rules import Command, listed
+from granited_plugins.language.rewriter import Ahead, Behind
+from granited_plugins.language.rules import Command
 
-# All in nats. The margin grows where a rule, or the list in `not_after`, says "prose".
-_AGAINST_A_RULE = 4.0
-_AGAINST_A_LIST = 6.5
-_CLEAR = 10.0, 3.0, 0.0
-"""With no, one and two words after the phrase: how far from the margin a verdict stands."""
+# All in nats.
+_FOR_PROSE_BEFORE = 6.0
+_FOR_PROSE_AFTER = 3.5
 _OVER_A_LOOKALIKE = 3.5
+_CLEAR = {0: 10.0, 1: 3.0, 2: 0.0}
+"""By the number of words read after the phrase: how far from the margin a verdict stands."""
 _POSSESSIVE = re.compile(r"(?<=\w\w\w)(?:s?'s|s')$")
 """The model hears "the tyre's new line" in "the tyres, new line"."""
 _SENTENCE_START = re.compile(r"(?:^|[.?!] |\n)\w")
+
+
+class Objections(NamedTuple):
+    """Whether the rules take the phrase for prose, by the words on each side."""
+
+    before: bool
+    after: bool
 
 
 class Readings(Shared):
@@ -26,15 +34,13 @@ class Readings(Shared):
         self._table = table
 
     def favour(
-        self, command: Command, behind: Behind, ahead: Ahead, end: int, *, fits_rules: bool
+        self, command: Command, objections: Objections, behind: Behind, ahead: Ahead, end: int
     ) -> bool:
         """Whether the command, whose phrase ends at `end`, leads by its margin."""
-        margin = command.margin or 0
-        if not fits_rules:
-            is_listed = word_of(behind.last) in listed(command.not_after)
-            margin += _AGAINST_A_LIST if is_listed and not ahead.after_stops() else _AGAINST_A_RULE
-        elif isinstance(behind.last, Pause) and not command.misheard:
+        if isinstance(behind.last, Pause) and not any(objections):
             return True  # A pause is the sure way to give a command.
+        margin = command.margin or 0
+        margin += _FOR_PROSE_BEFORE * objections.before + _FOR_PROSE_AFTER * objections.after
         said = "".join(map(str, ahead.pieces[:end]))
         return self._leads(command, said, margin, behind.text(), ahead, end)
 
@@ -52,13 +58,15 @@ class Readings(Shared):
     def _leads(
         self, command: Command, said: str, margin: float, before: str, ahead: Ahead, end: int
     ) -> bool:
-        # A command that writes nothing shows only in the next word.
-        for words in range(0 if command.write else 1, len(_CLEAR)):
+        for words, clear in _CLEAR.items():
+            if not (words or command.write):
+                continue  # What it does shows only in the next word.
             after = self._following(ahead, end, words)
-            as_words = before + said + (after or "." * bool(words))
+            at_pause = words > 0 and not after
+            as_words = before + said + ("." if at_pause else after)
             as_command = _POSSESSIVE.sub("s", before) + _written(command, after.lstrip(",.;:!? "))
             lead = self._compare(_typed(as_command), _typed(as_words)) - margin
-            if abs(lead) > _CLEAR[words]:
+            if abs(lead) > clear:
                 break
         return lead > 0
 

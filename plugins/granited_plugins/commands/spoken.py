@@ -7,9 +7,10 @@ from granited_plugins.commands.prose import (
     follows_determiner,
     follows_prose,
     lacks_its_word,
+    may_be_misheard,
     precedes_prose,
 )
-from granited_plugins.commands.readings import Readings
+from granited_plugins.commands.readings import Objections, Readings
 from granited_plugins.commands.table import CommandTable, Meanings
 from granited_plugins.language.guess import Guess
 from granited_plugins.language.rewriter import (
@@ -53,6 +54,8 @@ class SpokenCommands(Rewriter):
             return 1, []
         if isinstance(self.behind.last, Word) and is_rest_of_word(first):
             return None
+        if self._is_echo(first, ahead):
+            return 1, []
         if "-" in first.text and (mended := self._around_hyphen(first, ahead)):
             return mended
         start = ahead.after_stops()
@@ -88,6 +91,20 @@ class SpokenCommands(Rewriter):
             if self._is_meant(command, code, ahead, start, end):
                 return end, command
         return None
+
+    def _is_echo(self, piece: Word | Mark, ahead: Ahead) -> bool:
+        if not (self._readings and self._recent):
+            return False
+        is_listed = word_of(piece) in listed(self._recent[-1].echo)
+        if not (is_listed and (found := self._table.inline.find(ahead, 1))):
+            return False
+        end, meanings = found
+        doubt = Objections(before=False, after=True)
+        return any(
+            self._readings.favour(command, doubt, self.behind, ahead, end)
+            for code, command in meanings.items()
+            if "\n" in command.write and not precedes_prose(command, code, ahead, end)
+        )
 
     def _glued(self, ahead: Ahead, start: int) -> Rewrite | None:
         """The model may join a command to the next word: "note no spacebook", "hyphen-term"."""
@@ -145,20 +162,26 @@ class SpokenCommands(Rewriter):
             return False
         if lacks_its_word(command, self.behind, ahead, end):
             return False
-        fits = self._fits_rules(command, code, ahead, start, end)
-        if command.margin is None:
-            return fits
-        if self._readings and self.behind.text():
-            return self._readings.favour(command, self.behind, ahead, end, fits_rules=fits)
-        return fits and not command.misheard
-
-    def _fits_rules(self, command: Command, code: str, ahead: Ahead, start: int, end: int) -> bool:
-        runs_on = not start and not self._joins()
-        if runs_on and follows_prose(command, code, self.behind, ahead):
+        is_weighed = command.margin is not None
+        if (
+            is_weighed
+            and command.misheard
+            and not may_be_misheard(command, self.behind, ahead, end)
+        ):
             return False
+        runs_on = not start and not self._joins()
+        before = runs_on and follows_prose(command, code, self.behind, ahead)
+        if is_weighed and self._readings and self.behind.text():
+            objections = Objections(before, self._precedes_prose(command, code, ahead, end))
+            return self._readings.favour(command, objections, self.behind, ahead, end)
+        if before or (is_weighed and command.misheard):
+            return False
+        return not self._precedes_prose(command, code, ahead, end)
+
+    def _precedes_prose(self, command: Command, code: str, ahead: Ahead, end: int) -> bool:
         if not precedes_prose(command, code, ahead, end):
-            return True
-        return command.ends_sentence and self._table.inline.find(ahead, end) is not None
+            return False
+        return not (command.ends_sentence and self._table.inline.find(ahead, end))
 
     def _joins(self) -> bool:
         written = [command for command in self._recent if command.do == "write"]
@@ -186,7 +209,9 @@ class SpokenCommands(Rewriter):
 
 def _as_listed(piece: Word | Mark, meanings: Meanings) -> Word | Mark:
     """The model takes the word after "literal" for a name."""
-    is_lower = all(command.say[0].islower() for command in meanings.values())
+    is_lower = all(
+        command.say[0].islower() and not command.misheard for command in meanings.values()
+    )
     return replace(piece, text=piece.text.lower() if is_lower else piece.text, exact=True)
 
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from granited import ConfigError, Shared, read_toml
 from granited_plugins.language.phrases import Phrases, tokens
 from granited_plugins.language.rewriter import STOPS
@@ -63,13 +65,23 @@ def _problem_with_garbled(command: Command) -> str:
     return "" if is_one_word else "the first phrase must be one word"
 
 
-def _built_in(code: str, own: tuple[Command, ...]) -> list[Command]:
-    """Whoever removes or replaces "comma" wants no "calmer" to write one either."""
-    phrases = {tokens(phrase) for command in own for phrase in command.say}
+def _built_in(code: str, own: tuple[Command, ...], in_terminal: bool) -> Iterator[Command]:
     commands = language(code).command
-    replaced = [c for c in commands if tokens(c.say[0]) in phrases and not c.misheard]
-    marks = tuple(command.write for command in replaced if command.write)
-    return [c for c in commands if not (c.misheard and c.write.startswith(marks))]
+    # Whoever takes "comma" away wants no "calmer" to write one either.
+    writes = {tokens(phrase): command.write for command in own for phrase in command.say}
+    gone = {
+        c.write
+        for c in commands
+        if not c.misheard and writes.get(tokens(c.say[0]), c.write) != c.write
+    }
+    for command in commands:
+        if command.misheard and {command.write, *command.write} & gone:
+            continue
+        if not in_terminal:
+            yield command
+        # To a model of English, any word of a shell command looks out of place.
+        elif not (command.misheard and command.margin):
+            yield replace(command, sounds_like="")
 
 
 def read_commands(
@@ -78,7 +90,7 @@ def read_commands(
     for code in codes:
         file = folder / f"{code}.toml"
         own = read_toml(file).read(PhraseFile).command
-        for command in (*_built_in(code, own), *own):
+        for command in (*_built_in(code, own, in_terminal), *own):
             if command.do == "write" and not command.write and command.attach != "both":
                 raise ConfigError(f"{file}: the command {list(command.say)} needs `write` or `do`")
             if command.garbled and (problem := _problem_with_garbled(command)):

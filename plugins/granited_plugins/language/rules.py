@@ -29,7 +29,9 @@ class Command(msgspec.Struct, Shared, frozen=True):
     margin: float | None = None
     """If set, the language model decides: the command must be likelier by so many nats."""
     sounds_like: str = ""
-    """Words that the model may have taken for the phrase. One is put back if it fits far better."""
+    """Words that the model may have taken for the phrase. One is put back if it fits as well."""
+    echo: str = ""
+    """Words that the model makes of its last sound before a line break: "comma a new line"."""
     misheard: bool = False
     """What the model makes of another command. It never acts amid another language."""
     garbled: str = ""
