@@ -25,6 +25,8 @@ _FOR_AN_OMITTED_LETTER = 3.0
 _FOR_A_LETTER_OF_A_PHRASE = 1.7
 _FOR_A_MISHEARD_LETTER = 1.5
 _DISTRUST = 3.5
+_STAMMER = 0.5
+"""A word this unsure that starts like the phrase is mostly a broken try at it: "com", "hyph"."""
 _ALIKE = 0.5
 _LETTERS_OF_ANOTHER_WORD = 3
 """So many more than the phrase has would be lost with it, as the "ball" of "no spaceball"."""
@@ -64,7 +66,7 @@ def for_entry(sound: str, heard: str, confidence: float, is_name: bool) -> float
     )
 
 
-def for_phrase(sound: str, heard: str, confidence: float, was_heard: bool) -> float:
+def for_phrase(sound: str, heard: str, confidence: float, was_heard: bool, is_name: bool) -> float:
     """A false command does more harm than a false name, so no sure word gives way to one.
 
     `was_heard` says that the last reading of the same speech had the phrase here.
@@ -74,6 +76,8 @@ def for_phrase(sound: str, heard: str, confidence: float, was_heard: bool) -> fl
         return 0
     is_misheard = confidence < UNSURE and (len(heard) < 2 or likeness(heard, sound) >= _ALIKE)
     distrust = 0 if was_heard else _DISTRUST
+    if confidence < _STAMMER and not is_name and heard[:1] == sound[0]:
+        distrust -= _DISTRUST
     for_a_mishearing = _FOR_A_MISHEARD_LETTER * len(sound) - distrust if is_misheard else 0
     # One letter is no omission: "coma" is a word of its own.
     if omitted == 1 or LCSseq.similarity(sound, heard) < len(heard):

@@ -124,7 +124,9 @@ class Spotter:
             # The last reading cannot vouch for a word too many, such as the "we" of "comer we".
             fits = passage.stop - passage.first <= len(spelling.split())
             was_heard = fits and self._earlier.holds(spot)
-            margin = allowance.for_phrase(spot.sound, passage.sound, confidence, was_heard) - cost
+            is_name = bool(passage.sound) and text.is_name(passage.first)
+            margin = allowance.for_phrase(spot.sound, passage.sound, confidence, was_heard, is_name)
+            margin -= cost
             # "Webno space" is two words run together, but "recap" is one.
             cuts_a_word = passage.glued and " " not in spelling and confidence >= allowance.UNSURE
             if (

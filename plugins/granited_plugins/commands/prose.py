@@ -21,7 +21,7 @@ from granited_plugins.language.rules import (
 def follows_determiner(code: str, behind: Behind, ahead: Ahead) -> bool:
     """The "A" of "plan A period" is none, but that of "Building A New Line" is."""
     words = behind.clause()
-    if len(words) > 1 and words[0] == "A" and not _is_name(ahead[0]):
+    if len(words) > 1 and words[0] == "A" and not is_name(ahead[0]):
         return False
     return bool(words) and is_determiner(words[0], code)
 
@@ -62,16 +62,16 @@ def precedes_prose(command: Command, code: str, ahead: Ahead, end: int) -> bool:
 
 
 def may_be_misheard(command: Command, behind: Behind, ahead: Ahead, end: int) -> bool:
-    """Real words are given up only amid running words: not a name, nor beside a sentence's edge."""
+    """Real words are given up only amid running words: not beside a pause or a sentence's end."""
     start = ahead.after_stops()
-    if not isinstance(behind.last, Word) or _is_name(ahead[start]):
+    if not isinstance(behind.last, Word):
         return False
     if any(stop.text in SENTENCE_ENDS for stop in ahead.pieces[:start]):
         return False
     return command.write in SENTENCE_ENDS or isinstance(ahead[ahead.after_stops(end)], Word)
 
 
-def _is_name(piece: Word | Mark | None) -> bool:
+def is_name(piece: Word | Mark | None) -> bool:
     return isinstance(piece, Word) and piece.text[0].isupper() and piece.text[1:2].islower()
 
 

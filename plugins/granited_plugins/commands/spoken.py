@@ -6,6 +6,7 @@ from granited import Mark, Piece, Submit, Word
 from granited_plugins.commands.prose import (
     follows_determiner,
     follows_prose,
+    is_name,
     lacks_its_word,
     may_be_misheard,
     precedes_prose,
@@ -172,6 +173,7 @@ class SpokenCommands(Rewriter):
         runs_on = not start and not self._joins()
         before = runs_on and follows_prose(command, code, self.behind, ahead)
         if is_weighed and self._readings and self.behind.text():
+            before |= command.misheard and is_name(ahead[start])
             objections = Objections(before, self._precedes_prose(command, code, ahead, end))
             return self._readings.favour(command, objections, self.behind, ahead, end)
         if before or (is_weighed and command.misheard):
