@@ -3,15 +3,9 @@
 from dataclasses import replace
 
 from granited import Mark, Piece, Submit, Word
-from granited_plugins.commands.prose import (
-    follows_determiner,
-    follows_prose,
-    is_name,
-    lacks_its_word,
-    may_be_misheard,
-    precedes_prose,
-)
-from granited_plugins.commands.readings import Objections, Readings
+from granited_plugins.commands.judge import Judge
+from granited_plugins.commands.prose import follows_prose
+from granited_plugins.commands.readings import Readings
 from granited_plugins.commands.table import CommandTable, Meanings
 from granited_plugins.language.guess import Guess
 from granited_plugins.language.rewriter import (
@@ -24,7 +18,7 @@ from granited_plugins.language.rewriter import (
     is_stop,
     word_of,
 )
-from granited_plugins.language.rules import CODES, Command, listed, matches
+from granited_plugins.language.rules import Command, matches
 
 _SHORTEST_GLUED = 3
 
@@ -55,13 +49,13 @@ class SpokenCommands(Rewriter):
             return 1, []
         if isinstance(self.behind.last, Word) and is_rest_of_word(first):
             return None
-        if self._is_echo(first, ahead):
+        if self._recent and self._judge.is_echo(self._recent[-1], ahead):
             return 1, []
         if "-" in first.text and (mended := self._around_hyphen(first, ahead)):
             return mended
         start = ahead.after_stops()
         stops = ahead.pieces[:start]
-        found = self._command(ahead, start)
+        found = self._judge.command_at(ahead, start)
         if found is None:
             return self._glued(ahead, start) or (1, [self._changed(first)])
         end, command = found
@@ -83,34 +77,15 @@ class SpokenCommands(Rewriter):
         self._recent.append(command)
         return end, kept
 
-    def _command(self, ahead: Ahead, start: int) -> tuple[int, Command] | None:
-        found = self._table.inline.find(ahead, start) if self._may_begin(ahead, start) else None
-        if found is None or all(piece.exact for piece in ahead.pieces[start : found[0]]):
-            return None
-        end, meanings = found
-        for code, command in meanings.items():
-            if self._is_meant(command, code, ahead, start, end):
-                return end, command
-        return None
-
-    def _is_echo(self, piece: Word | Mark, ahead: Ahead) -> bool:
-        if not (self._readings and self._recent):
-            return False
-        is_listed = word_of(piece) in listed(self._recent[-1].echo)
-        if not (is_listed and (found := self._table.inline.find(ahead, 1))):
-            return False
-        end, meanings = found
-        doubt = Objections(before=False, after=True)
-        return any(
-            self._readings.favour(command, doubt, self.behind, ahead, end)
-            for code, command in meanings.items()
-            if "\n" in command.write and not precedes_prose(command, code, ahead, end)
-        )
+    @property
+    def _judge(self) -> Judge:
+        place = self._guess, self.behind, self._joins()
+        return Judge(self._table, self._readings, self._languages, *place)
 
     def _glued(self, ahead: Ahead, start: int) -> Rewrite | None:
         """The model may join a command to the next word: "note no spacebook", "hyphen-term"."""
         is_literal = word_of(self.behind.last) in self._table.literals
-        if is_literal or not self.behind.clause() or not self._may_begin(ahead, start):
+        if is_literal or not self.behind.clause() or not self._judge.may_begin(ahead, start):
             return None
         for (*lead, last), meanings in self._table.gluing.items():
             end = start + len(lead)
@@ -142,48 +117,6 @@ class SpokenCommands(Rewriter):
         kept += [rest.text] if isinstance(rest, Word) else []
         mended = replace(piece, text="-".join([first, *kept]))
         return 1 + isinstance(rest, Word), [self._changed(mended)]
-
-    def _may_begin(self, ahead: Ahead, start: int) -> bool:
-        """Spares "the new" the wait for "line"."""
-        code = self._guess.best(self._languages)
-        if start or not follows_determiner(code, self.behind, ahead):
-            return True
-        return ahead.word(0) in self._table.literals
-
-    def _is_meant(self, command: Command, code: str, ahead: Ahead, start: int, end: int) -> bool:
-        if command.do == "literal":
-            return start > 0 or word_of(self.behind.last) not in listed(command.not_after)
-        if command.do == "send":
-            alone = start > 0 or not isinstance(self.behind.last, Word)
-            return alone and ahead[ahead.after_stops(end)] is None
-        # French "point" is no command in an English sentence.
-        if command.modifiers and self._guess.lead(code, self._languages) < 0:
-            return False
-        if command.misheard and self._guess.best((*self._languages, *CODES)) != code:
-            return False
-        if lacks_its_word(command, self.behind, ahead, end):
-            return False
-        is_weighed = command.margin is not None
-        if (
-            is_weighed
-            and command.misheard
-            and not may_be_misheard(command, self.behind, ahead, end)
-        ):
-            return False
-        runs_on = not start and not self._joins()
-        before = runs_on and follows_prose(command, code, self.behind, ahead)
-        if is_weighed and self._readings and self.behind.text():
-            before |= command.misheard and is_name(ahead[start])
-            objections = Objections(before, self._precedes_prose(command, code, ahead, end))
-            return self._readings.favour(command, objections, self.behind, ahead, end)
-        if before or (is_weighed and command.misheard):
-            return False
-        return not self._precedes_prose(command, code, ahead, end)
-
-    def _precedes_prose(self, command: Command, code: str, ahead: Ahead, end: int) -> bool:
-        if not precedes_prose(command, code, ahead, end):
-            return False
-        return not (command.ends_sentence and self._table.inline.find(ahead, end))
 
     def _joins(self) -> bool:
         written = [command for command in self._recent if command.do == "write"]

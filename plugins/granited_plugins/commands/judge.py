@@ -1,0 +1,98 @@
+"""Decides whether the next words are a command."""
+
+from dataclasses import dataclass
+
+from granited import Word
+from granited_plugins.commands.prose import (
+    follows_determiner,
+    follows_prose,
+    is_name,
+    lacks_its_word,
+    may_be_misheard,
+    precedes_prose,
+)
+from granited_plugins.commands.readings import Objections, Readings
+from granited_plugins.commands.table import CommandTable
+from granited_plugins.language.guess import Guess
+from granited_plugins.language.rewriter import Ahead, Behind, word_of
+from granited_plugins.language.rules import CODES, Command, listed
+
+
+@dataclass(frozen=True)
+class Judge:
+    """For one place in the text."""
+
+    table: CommandTable
+    readings: Readings | None
+    languages: tuple[str, ...]
+    guess: Guess
+    behind: Behind
+    joins: bool
+    """The latest command takes no space after it."""
+
+    def command_at(self, ahead: Ahead, start: int) -> tuple[int, Command] | None:
+        found = self.table.inline.find(ahead, start) if self.may_begin(ahead, start) else None
+        if found is None or all(piece.exact for piece in ahead.pieces[start : found[0]]):
+            return None
+        end, meanings = found
+        for code, command in meanings.items():
+            if self._is_meant(command, code, ahead, start, end):
+                return end, command
+        return None
+
+    def may_begin(self, ahead: Ahead, start: int) -> bool:
+        """Spares "the new" the wait for "line"."""
+        code = self.guess.best(self.languages)
+        if start or not follows_determiner(code, self.behind, ahead):
+            return True
+        return ahead.word(0) in self.table.literals
+
+    def is_echo(self, latest: Command, ahead: Ahead) -> bool:
+        """Whether the next word is only the last sound of the `latest` command."""
+        is_listed = ahead.word(0) in listed(latest.echo)
+        if not (self.readings and is_listed and (found := self.table.inline.find(ahead, 1))):
+            return False
+        end, meanings = found
+        doubt = Objections(before=False, after=True)
+        return any(
+            self.readings.favour(command, doubt, self.behind, ahead, end)
+            for code, command in meanings.items()
+            if "\n" in command.write and not precedes_prose(command, code, ahead, end)
+        )
+
+    def _is_meant(self, command: Command, code: str, ahead: Ahead, start: int, end: int) -> bool:
+        if command.do == "literal":
+            return start > 0 or word_of(self.behind.last) not in listed(command.not_after)
+        if command.do == "send":
+            alone = start > 0 or not isinstance(self.behind.last, Word)
+            return alone and ahead[ahead.after_stops(end)] is None
+        # French "point" is no command in an English sentence.
+        if command.modifiers and self.guess.lead(code, self.languages) < 0:
+            return False
+        if command.misheard and self.guess.best((*self.languages, *CODES)) != code:
+            return False
+        if lacks_its_word(command, self.behind, ahead, end):
+            return False
+        return self._outweighs_prose(command, code, ahead, start, end)
+
+    def _outweighs_prose(
+        self, command: Command, code: str, ahead: Ahead, start: int, end: int
+    ) -> bool:
+        is_weighed = command.margin is not None
+        is_real_word = is_weighed and command.misheard
+        if is_real_word and not may_be_misheard(command, self.behind, ahead, end):
+            return False
+        runs_on = not start and not self.joins
+        before = runs_on and follows_prose(command, code, self.behind, ahead)
+        if is_weighed and self.readings and self.behind.text():
+            before |= command.misheard and is_name(ahead[start])
+            objections = Objections(before, self._precedes_prose(command, code, ahead, end))
+            return self.readings.favour(command, objections, self.behind, ahead, end)
+        if before or is_real_word:
+            return False
+        return not self._precedes_prose(command, code, ahead, end)
+
+    def _precedes_prose(self, command: Command, code: str, ahead: Ahead, end: int) -> bool:
+        if not precedes_prose(command, code, ahead, end):
+            return False
+        return not (command.ends_sentence and self.table.inline.find(ahead, end))
