@@ -28,7 +28,7 @@ SEND = "plugins.commands.send = true\n"
 ALL_VOICES = *VOICES, "en_US-kristin-medium", "en_US-norman-medium"
 REAL_SPEECH = "punctuated", "libri-1272", "libri-mixed", "long", "multilingual", "short"
 STEPS_A_MINUTE = 180
-SENTENCE = "We met mister Smith about the new plan comma and paid twenty five dollars for it period"
+SENTENCE = "We met mister Smith about plan {0} comma and paid twenty five dollars for {0} period"
 
 
 def lines(name):
@@ -78,9 +78,11 @@ def confusions(model):
 
 
 def costs(replacements):
-    """Milliseconds to start a dictation, and for a step in its first and its thirtieth minute."""
+    """Milliseconds to start a dictation, for a step in its first and its thirtieth minute, and for
+    the dearest step in a hundred, which asks the language model."""
     table = "".join(f'"new term{number} here" = "T{number}"\n' for number in range(replacements))
-    said = itertools.cycle(SENTENCE.split())
+    # No two sentences are alike, or the language model's answers would come from its cache.
+    said = (word for count in itertools.count() for word in SENTENCE.format(count).split())
     with Desk(PLUGINS, f"[plugins.replacements.words]\n{table}") as desk:
         started = time.perf_counter()
         chain = desk._registry.chain(granited.Dictation(1))
@@ -90,13 +92,14 @@ def costs(replacements):
             chain.feed(Heard(f" {next(said)}", " and then") if step % 20 else PAUSE)
             times.append(time.perf_counter() - started)
     minutes = times[:1], times[1:STEPS_A_MINUTE], times[-STEPS_A_MINUTE:]
-    return " / ".join(f"{statistics.median(minute) * 1000:.2f}" for minute in minutes)
+    figures = *map(statistics.median, minutes), statistics.quantiles(times, n=100)[-1]
+    return " / ".join(f"{seconds * 1000:.2f}" for seconds in figures)
 
 
 def main():
     prepare_language_model(ModelSettings(), print, sys.exit)
     rows = [
-        (f"{count} replacements: ms to start / a step in minute 1 / in minute 30", costs(count))
+        (f"{count} replacements: ms to start / a step in minute 1 / 30 / p99", costs(count))
         for count in (100, 1000)
     ]
     if "--speed" not in sys.argv:
