@@ -87,6 +87,8 @@ SEND = "plugins.commands.send = true"
         ("Dear John comma a new line of toys is out", "Dear John, a new line of toys is out"),
         ("Apart from the ending com, it is ready", "Apart from the ending, it is ready"),
         ("On reflection Calmer, the tiles were wrong", "On reflection, the tiles were wrong"),
+        ("I checked the cupboard dash. We are out", "I checked the cupboard – we are out"),
+        ("We do research ampus sand development", "We do research & development"),
         ("As you know comma a new line was opened", "As you know, a new line was opened"),
         ("Agenda new line karma and finance", "Agenda\nKarma and finance"),
         ("Thanks literal Karma", "Thanks Karma"),

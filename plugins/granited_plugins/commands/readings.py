@@ -7,7 +7,7 @@ from typing import NamedTuple
 from granited import LanguageModel, Pause, Shared, Word
 from granited_plugins.commands.table import CommandTable
 from granited_plugins.language.rewriter import Ahead, Behind
-from granited_plugins.language.rules import Command
+from granited_plugins.language.rules import Command, is_common
 
 # All in nats.
 _FOR_PROSE_BEFORE = 6.0
@@ -64,7 +64,7 @@ class Readings(Shared):
             after = self._following(ahead, end, words)
             at_pause = words > 0 and not after
             as_words = before + said + ("." if at_pause else after)
-            as_command = _POSSESSIVE.sub("s", before) + _written(command, after.lstrip(",.;:!? "))
+            as_command = _POSSESSIVE.sub("s", before) + _written(command, _unstopped(after))
             lead = self._compare(_typed(as_command), _typed(as_words)) - margin
             if abs(lead) > clear:
                 break
@@ -92,6 +92,14 @@ def _written(command: Command, after: str) -> str:
     left = " " * (command.attach in ("right", "neither"))
     right = " " * (command.attach in ("left", "neither") and after[:1].isalnum())
     return left + command.write + right + after
+
+
+def _unstopped(after: str) -> str:
+    """The command replaces the model's mark, and with it the capital of "dash. We are"."""
+    rest = after.lstrip(",.;:!? ")
+    word = rest.partition(" ")[0]
+    is_plain = len(word) > 1 and word.isalpha() and is_common(word, ("en",))
+    return rest[0].lower() + rest[1:] if is_plain else rest
 
 
 def _typed(text: str) -> str:
