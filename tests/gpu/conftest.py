@@ -50,6 +50,8 @@ def small_checkpoint(tmp_path_factory, real_graph):
 @pytest.fixture
 def gpus(session, monkeypatch, real_graph):
     """Stand-in GPUs, here and in every child, and a cache of the session's own."""
+    language = ModelSettings().language_source
+    language_graph = graph_folder(language, "int8")
     session.env |= {
         "PYTHONPATH": str(STAND_INS),
         "STAND_IN_GPUS": str(session.root),
@@ -63,5 +65,6 @@ def gpus(session, monkeypatch, real_graph):
         empty.mkdir(parents=True)
         (empty / "sizes.json").write_text("{}")
     graph_folder(ModelSettings(), "int8").symlink_to(real_graph)
+    graph_folder(language, "int8").parent.symlink_to(language_graph.parent)
     runpy.run_path(str(STAND_INS / "sitecustomize.py"))
     return Gpus(session.root)
