@@ -12,6 +12,10 @@ _COST_OF_A_SECOND = 2.0
 _WORTH_OF_A_PENDING_LETTER = 0.4
 
 
+def _letters_of(words: list[Word]) -> str:
+    return letters("".join(word.body for word in words))
+
+
 def count_committed(committed: list[Word], pending: list[Word], reading: list[Word]) -> int:
     """How many words of `reading` stand for `committed`. Both start at the same time.
 
@@ -22,16 +26,16 @@ def count_committed(committed: list[Word], pending: list[Word], reading: list[Wo
     if not committed:
         return 0
     last = committed[-1]
-    typed = letters("".join(word.body for word in committed))
-    expected = letters("".join(word.body for word in pending))
+    typed = _letters_of(committed)
+    expected = _letters_of(pending)
     fewest = sum(word.end <= last.start for word in reading)
     # A pause that the window's end had squeezed out adds to the drift.
     most = sum(word.start < last.end + 2 * DRIFT_SECONDS for word in reading)
 
     def fit(count: int) -> float:
-        heard = letters("".join(word.body for word in reading[:count]))
+        heard = _letters_of(reading[:count])
         drift = abs(reading[count - 1].end - last.end) if count else DRIFT_SECONDS
-        rest = letters("".join(word.body for word in reading[count:]))
+        rest = _letters_of(reading[count:])
         kept = _WORTH_OF_A_PENDING_LETTER * LCSseq.similarity(expected, rest)
         shared = LCSseq.similarity(typed, heard) + kept
         return shared - _COST_OF_A_LETTER * len(heard) - _COST_OF_A_SECOND * drift

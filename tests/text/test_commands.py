@@ -214,7 +214,7 @@ def test_other_languages(code, heard, expected):
 @pytest.mark.parametrize("code", CODES)
 def test_every_phrase_that_writes_acts_after_a_pause(code):
     for command in language(code).command:
-        could_be_prose = command.terminal or (command.misheard and command.margin)
+        could_be_prose = command.terminal or command.is_real_word
         for phrase in command.say if command.write and not could_be_prose else ():
             written = typed(f"X| {phrase}| Y", languages=(code,), plugins=["commands"])
             assert written.replace(" ", "") == f"X{command.write}Y", phrase

@@ -19,7 +19,7 @@ PHRASES = (
     "new line", "new", "comma", "period", "of", "the long", "Scratch that", "open quote", "cap",
     "close quote", "no space", "literal", "Send", "um", "twenty five", "and", "dollars", "six p m",
     "mister", "Smith", "to day", "my address", "write to anna", "at gmail", "dot com", "virgule",
-    "à la ligne", "hello", "I", "calmer", "come or", "call in", "dash", "question mark",
+    "à la ligne", "hello", "I", "calmer", "come or", "coal in", "dash", "question mark",
 )  # fmt: skip
 UNITS = [[f" {word}" for word in phrase.split()] for phrase in PHRASES]
 UNITS += [list(text) for text in ("改行", "住所", "を", "。", ".", ",", "?", "|", "|", "|")]

@@ -78,17 +78,15 @@ class Judge:
     def _outweighs_prose(
         self, command: Command, code: str, ahead: Ahead, start: int, end: int
     ) -> bool:
-        is_weighed = command.margin is not None
-        is_real_word = is_weighed and command.misheard
-        if is_real_word and not may_be_misheard(command, self.behind, ahead, end):
+        if command.is_real_word and not may_be_misheard(command, self.behind, ahead, end):
             return False
         runs_on = not start and not self.joins
         before = runs_on and follows_prose(command, code, self.behind, ahead)
-        if is_weighed and self.readings and self.behind.text():
+        if command.margin is not None and self.readings and self.behind.text():
             before |= command.misheard and is_name(ahead[start])
             objections = Objections(before, self._precedes_prose(command, code, ahead, end))
             return self.readings.favour(command, objections, self.behind, ahead, end)
-        if before or is_real_word:
+        if before or command.is_real_word:
             return False
         return not self._precedes_prose(command, code, ahead, end)
 

@@ -80,7 +80,7 @@ def _built_in(code: str, own: tuple[Command, ...], in_terminal: bool) -> Iterato
         if not in_terminal:
             yield command
         # To a model of English, any word of a shell command looks out of place.
-        elif not (command.misheard and command.margin):
+        elif not command.is_real_word:
             yield replace(command, sounds_like="")
 
 

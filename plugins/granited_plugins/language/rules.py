@@ -41,6 +41,11 @@ class Command(msgspec.Struct, Shared, frozen=True):
     terminal: bool = False
     """It is in force only in terminals."""
 
+    @property
+    def is_real_word(self) -> bool:
+        """A mishearing that is mostly prose, so only the language model can let it act."""
+        return self.misheard and self.margin is not None
+
 
 class PhraseFile(msgspec.Struct, frozen=True):
     command: tuple[Command, ...] = ()
