@@ -42,9 +42,15 @@ def describe_privately(error: Exception) -> str:
     return f"{kind.__name__} at {Path(place.filename).name}:{place.lineno}"
 
 
+def _return_freed_memory() -> None:
+    """glibc would keep it, and the process would only ever grow."""
+    ctypes.CDLL(None).malloc_trim(0)
+
+
 class Worker:
     def __init__(self, connection: socket.socket) -> None:
         self._connection = connection
+        self._sending = threading.Lock()
         self._orders: queue.SimpleQueue[Order] = queue.SimpleQueue()
         self._engine: Engine | None = None
         self._finishing: say.Finish | None = None
@@ -60,7 +66,11 @@ class Worker:
             self._send(say.Failure(told, final=False))
 
     def _send(self, message: say.Message) -> None:
-        self._connection.sendall(message.encode())
+        with self._sending:
+            self._connection.sendall(message.encode())
+
+    def _warn(self, text: str) -> None:
+        self._send(say.Notice(text))
 
     def _receive(self) -> None:
         decoder = msgspec.msgpack.Decoder(Order)
@@ -81,22 +91,24 @@ class Worker:
         def progress(phase: Phase, detail: str) -> None:
             self._send(say.Status(ModelStatus(phase, detail)))
 
-        def warn(text: str) -> None:
-            self._send(say.Notice(text))
-
         model = load_model(
             order.settings,
             progress,
             failed=order.failed,
             trying=lambda provider: self._send(say.Trying(provider)),
-            warn=warn,
+            warn=self._warn,
         )
-        prepare_language_model(order.settings, progress, warn)
         # This also warms the model up.
         if not any(word.mark for word in next(model.transcribe([read_sample()]))):
-            warn(f"{order.settings.id} writes no punctuation; speak the marks")
+            self._warn(f"{order.settings.id} writes no punctuation; speak the marks")
         self._send(say.Status(ModelStatus("ready", model.reason, model.provider)))
+        threading.Thread(target=self._fetch_language_model, args=[order], daemon=True).start()
         return model
+
+    def _fetch_language_model(self, order: say.Load) -> None:
+        """Dictation works without it, so a slow network holds nothing up."""
+        prepare_language_model(order.settings, lambda *_: None, self._warn)
+        _return_freed_memory()
 
     def _serve(self, model: Model) -> None:
         pacer = Pacer(model.encoder.pace)
@@ -131,7 +143,7 @@ class Worker:
         try:
             return load_vocabulary()
         except ConfigError as error:
-            self._send(say.Notice(str(error)))
+            self._warn(str(error))
             return None
 
     def _advance(self, engine: Engine, pacer: Pacer) -> bool:
@@ -149,8 +161,7 @@ class Worker:
 
     def _rest(self) -> None:
         self._engine = None
-        # glibc would keep what a dictation freed, and the process would only ever grow.
-        ctypes.CDLL(None).malloc_trim(0)
+        _return_freed_memory()
 
     def _is_over(self, engine: Engine) -> bool:
         if self._finishing:

@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import socket
 import sys
 
 import numpy as np
@@ -12,6 +13,7 @@ from granited.errors import ModelError
 from granited.inference import process
 from granited.inference import recognizer as supervision
 from granited.inference.recognizer import Recognizer
+from granited.model.cache import graph_folder
 from granited.model.settings import ModelSettings
 from tests.support.speech import spoken, words
 
@@ -61,6 +63,22 @@ async def dictate(recognizer, audio):
 
 async def test_speech_during_loading_is_kept(start):
     assert await dictate(start(), spoken(SENTENCE)) == words(SENTENCE)
+
+
+async def test_dictation_does_not_wait_for_the_language_model(start, monkeypatch, tmp_path):
+    speech, built = spoken(SENTENCE), graph_folder(ModelSettings(), "int8")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    (folder := graph_folder(ModelSettings(), "int8")).parent.mkdir(parents=True)
+    folder.symlink_to(built)
+    with socket.create_server(("127.0.0.1", 0)) as silent_hub:
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{silent_hub.getsockname()[1]}")
+        monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "600")
+        monkeypatch.setenv("no_proxy", "*")
+        recognizer = start(language_model="example/not-yet-fetched")
+        assert await asyncio.wait_for(dictate(recognizer, speech), 60) == words(SENTENCE)
+        silent_hub.settimeout(30)
+        with silent_hub.accept()[0] as download:
+            assert b"example/not-yet-fetched" in download.recv(1024)
 
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP])

@@ -50,3 +50,8 @@ def test_a_half_copied_folder_gives_a_warning(tmp_path):
     prepare_language_model(settings, print, warnings.append)
     assert "model.safetensors" in warnings[0]
     assert open_language_model(settings) is None
+
+
+def test_the_speech_model_is_refused_as_the_language_model():
+    with pytest.raises(ValueError, match="cannot be the speech model"):
+        ModelSettings(language_model=ModelSettings().id)
