@@ -12,8 +12,11 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
+
 import granited
 from benchmarks.report import print_table
+from benchmarks.scoring import interval, percent
 from granited.audio.files import read_samples
 from granited.language_model.loading import prepare_language_model
 from granited.model.loading import load_model
@@ -37,18 +40,20 @@ def lines(name):
 
 
 def spoken_commands(model, scripts):
-    """For each voice, whether each command acted."""
+    """For each voice, a row for each script: the commands that acted, and all of them."""
     with Desk(PLUGINS, SEND) as desk:
         for voice in ALL_VOICES:
-            results = []
+            counts = []
             for said, expected in (script.split(" => ") for script in scripts):
                 heard = replay(model, recording(said, voice), phrases=desk.listens_for())
-                results += acted(expected, on_screen(desk.dictate(*heard).events))
-            yield results
+                results = acted(expected, on_screen(desk.dictate(*heard).events))
+                counts.append((sum(results), len(results)))
+            yield np.array(counts)
 
 
-def share(results):
-    return f"{sum(results)} of {len(results)} ({statistics.mean(results):.1%})"
+def share(counts):
+    (hits, total), (low, high) = counts.sum(axis=0), interval(counts)
+    return f"{hits} of {total} ({percent(counts):.1f}%; {low:.1f}% to {high:.1f}%)"
 
 
 def harm(model, samples, language="en"):
@@ -106,7 +111,7 @@ def main():
         model = load_model(ModelSettings())
         by_voice = list(spoken_commands(model, scripts := lines("commands")))
         label = f"Commands that act, {len(scripts)} scripts (synthetic, Piper)"
-        rows.append((label, share([*itertools.chain(*by_voice)])))
+        rows.append((label, share(sum(by_voice))))
         rows += zip(ALL_VOICES, map(share, by_voice), strict=True)
         rows.append(("Prose that sounds like commands (synthetic)", confusions(model)))
         if CORPUS.is_dir():

@@ -43,9 +43,14 @@ def percent(counts):
     return 100 * counts[:, 0].sum() / counts[:, 1].sum()
 
 
+def interval(counts):
+    """The 95% interval of `percent`, from resampling the rows."""
+    draws = np.random.default_rng(0).integers(len(counts), size=(2000, len(counts)))
+    return np.percentile([percent(counts[draw]) for draw in draws], [2.5, 97.5])
+
+
 def excess(counts, baseline):
-    """Points above the baseline, with a 95% interval from resampling the recordings."""
+    """Points above the baseline."""
     paired = np.column_stack([counts[:, 0] - baseline[:, 0], counts[:, 1]])
-    draws = np.random.default_rng(0).integers(len(paired), size=(2000, len(paired)))
-    low, high = np.percentile([percent(paired[draw]) for draw in draws], [2.5, 97.5])
+    low, high = interval(paired)
     return f"{percent(paired):+.2f} ({low:+.2f} to {high:+.2f})"
