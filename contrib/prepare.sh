@@ -30,7 +30,6 @@ sync_environment() {
         python3 -m venv "$root/.uv" >&2
         "$root/.uv/bin/pip" install --quiet uv >&2
     fi
-    # The locked onnxruntime has no wheels for a later Python. uv fetches one if none here fits.
-    UV_PYTHON=${UV_PYTHON:->=3.11,<3.15} UV_PROJECT_ENVIRONMENT=$root/.venv \
-        uv sync --project "$root" --inexact --compile-bytecode "$@"
+    # uv finds or fetches the Python of .python-version: onnxruntime has no wheels for a later one.
+    UV_PROJECT_ENVIRONMENT=$root/.venv uv sync --project "$root" --inexact --compile-bytecode "$@"
 }

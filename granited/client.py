@@ -3,8 +3,6 @@
 Compositors run this on every key press, so it imports only a little of the standard library.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import socket
@@ -14,9 +12,9 @@ from granited.errors import RefusedError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Generator
-    from typing import Any, TypeAlias
+    from typing import Any
 
-    Message: TypeAlias = dict[str, Any]
+    type Message = dict[str, Any]
 
 
 def socket_path() -> str:
@@ -42,7 +40,7 @@ class Client:
         """Send one request and return its reply."""
         return next(self._exchange({"cmd": command, **fields}))
 
-    def watch(self) -> Generator[Message, None, None]:
+    def watch(self) -> Generator[Message]:
         """The current state, then every event since this call."""
         messages = self._exchange({"cmd": "watch"})
         next(messages)
@@ -56,7 +54,7 @@ class Client:
             started = self.request("start", profile=profile, outputs=False, end_at_pause=True)
             while (event := next(events))["event"] != "done" or event["id"] != started["id"]:
                 problem = event.get("message", problem)
-        except (KeyboardInterrupt, SystemExit):
+        except KeyboardInterrupt, SystemExit:
             self.request("cancel")
             raise
         finally:
@@ -66,7 +64,7 @@ class Client:
             raise RefusedError(failures[event["reason"]])
         return str(event["text"])
 
-    def _exchange(self, request: Message) -> Generator[Message, None, None]:
+    def _exchange(self, request: Message) -> Generator[Message]:
         try:
             with socket.socket(socket.AF_UNIX) as connection, connection.makefile("rb") as lines:
                 connection.connect(self.path)
@@ -83,7 +81,7 @@ class Client:
                         raise RefusedError(message["error"])
                     connection.settimeout(None)
                     yield message
-        except (FileNotFoundError, ConnectionRefusedError):
+        except FileNotFoundError, ConnectionRefusedError:
             raise RefusedError(
                 "the daemon is not running: start it with `systemctl --user start granited`"
                 " or `granited serve`"

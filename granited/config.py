@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args
+from typing import Any, Literal, get_args
 
 import msgspec
 from msgspec import inspect
@@ -18,7 +18,6 @@ from granited.hotkeys.settings import HotkeySettings
 from granited.model.settings import ModelSettings
 from granited.streaming.settings import DictationSettings
 
-T = TypeVar("T")
 Language = Literal["en", "fr", "de", "es", "pt", "it", "ja"]
 
 
@@ -30,12 +29,12 @@ class Settings:
     table: str = ""
     file: Path = Path("config.toml")
 
-    def read(self, schema: type[T]) -> T:
+    def read[T](self, schema: type[T]) -> T:
         """Check the table against a dataclass or msgspec struct, and return it as one."""
         self._refuse_unknown(self.values, inspect.type_info(schema), self.table)
         return self._convert(self.values, schema, self.table)
 
-    def _convert(self, value: object, schema: type[T], key: str) -> T:
+    def _convert[T](self, value: object, schema: type[T], key: str) -> T:
         try:
             return msgspec.convert(value, schema)
         except msgspec.ValidationError as error:

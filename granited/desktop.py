@@ -47,7 +47,7 @@ class Desktop:
                     os.environ.pop(name, None)
         return desktop
 
-    def open_x11(self) -> "Display":
+    def open_x11(self) -> Display:
         """A python-xlib connection to the X server, which on Wayland is Xwayland."""
         from granited.xlib import Display
 
@@ -83,6 +83,6 @@ def _manager_environment() -> dict[str, str]:
     )  # fmt: skip
     try:
         reply = subprocess.run(command, capture_output=True, check=True, timeout=2)
-    except (OSError, subprocess.SubprocessError):
+    except OSError, subprocess.SubprocessError:
         return {}
     return dict(entry.split("=", 1) for entry in json.loads(reply.stdout)["data"])

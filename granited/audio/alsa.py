@@ -36,7 +36,7 @@ class Alsa:
             if device["max_input_channels"]
         ]
 
-    def open(self, source: Source, on_end: Callable[[], object]) -> "AlsaStream":
+    def open(self, source: Source, on_end: Callable[[], object]) -> AlsaStream:
         device = next(d for d in self._portaudio.query_devices() if d["name"] == source.name)
         channels = device["max_input_channels"]
         channels = 1 if channels >= ANY_CHANNELS else channels

@@ -73,7 +73,7 @@ class AudioFile:
 
     def _decode(self, file: BufferedReader | BufferedRandom) -> Iterator[Samples]:
         options = NO_PROTOCOLS | (WAV_OPTIONS if file.peek()[8:12] == b"WAVE" else {})
-        with av.open(file, "r", container_options=options, metadata_errors="ignore") as media:
+        with av.open(file, "r", container_options=options) as media:
             stream = media.streams.best("audio")
             if not isinstance(stream, av.AudioStream):
                 raise self._error("has no sound track")
@@ -92,7 +92,7 @@ class AudioFile:
             if self._broke_off or (file.seekable() and ends_early(file)):
                 raise self._error(f"is cut short after {self._seconds_read:.1f} s")
 
-    def _frames(self, packets: Iterator["av.Packet[av.AudioStream]"]) -> Iterator[av.AudioFrame]:
+    def _frames(self, packets: Iterator[av.Packet[av.AudioStream]]) -> Iterator[av.AudioFrame]:
         try:
             for packet in packets:
                 try:

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from granited.audio.capture import Capture
 from granited.audio.line import Line
@@ -13,7 +12,6 @@ from granited.audio.sources import Source
 from granited.audio.tap import Tap
 from granited.errors import MicrophoneError
 
-T = TypeVar("T")
 # Changes come in bursts, and a stream that ends as soon as it opens must not spin the loop.
 SETTLE_SECONDS = 0.05
 FIRST_RETRY_SECONDS = 0.25
@@ -106,7 +104,7 @@ class Microphone:
                 await asyncio.wait_for(self._changed.wait(), patience)
             await asyncio.sleep(SETTLE_SECONDS)
 
-    async def _off_loop(self, call: Callable[[], T]) -> T:
+    async def _off_loop[T](self, call: Callable[[], T]) -> T:
         try:
             return await self._loop.run_in_executor(self._thread, call)
         except MicrophoneError as error:

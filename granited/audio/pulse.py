@@ -61,7 +61,7 @@ class PulseServer:
             self.send(self.lib.pa_context_get_source_info_list(self.context, self._source_cb, NULL))
         return self._found
 
-    def open(self, source: Source, on_end: Callable[[], object]) -> "PulseStream":
+    def open(self, source: Source, on_end: Callable[[], object]) -> PulseStream:
         return PulseStream(self, source, Tap(SAMPLE_RATE, 1, on_end))
 
     def close(self) -> None:

@@ -1,13 +1,13 @@
 """The one audio format inside granited: mono float32 in [-1, 1], at 16 kHz."""
 
 import math
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 SAMPLE_RATE = 16_000
-Samples: TypeAlias = NDArray[np.float32]
+type Samples = NDArray[np.float32]
 SILENCE_DB = -100.0
 
 

@@ -4,13 +4,12 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import TypeAlias
 
 PRE_ROLL_SECONDS = 0.5
 STALL_SECONDS = 4.0
 SAMPLE_BYTES = 4
 
-Listener: TypeAlias = Callable[[bytes | None], object]
+type Listener = Callable[[bytes | None], object]
 """Takes interleaved float32 frames, and None when the stream has ended."""
 
 

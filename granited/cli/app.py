@@ -16,7 +16,7 @@ _OWN_MODULE = (
 _MODULES = dict.fromkeys(_CONTROL, "control") | {name: name for name in _OWN_MODULE}
 
 
-def _plugin_commands() -> "EntryPoints":
+def _plugin_commands() -> EntryPoints:
     from importlib.metadata import entry_points
 
     return entry_points(group="granited.commands")

@@ -59,7 +59,7 @@ def _show_progress(phase: str, detail: str) -> None:
     print_error(f"{phase} {detail}")
 
 
-def _in_real_time(audio: Iterable["Samples"]) -> Iterator["Samples"]:
+def _in_real_time(audio: Iterable[Samples]) -> Iterator[Samples]:
     from granited.audio.samples import SAMPLE_RATE
     from granited.streaming.gate import BLOCK
 
@@ -72,7 +72,7 @@ def _in_real_time(audio: Iterable["Samples"]) -> Iterator["Samples"]:
             yield block
 
 
-def _events(id: int, speech: Iterable["Heard"], chain: "Chain") -> Iterator["Event"]:
+def _events(id: int, speech: Iterable[Heard], chain: Chain) -> Iterator[Event]:
     from granited.events import Done, StateChanged
 
     yield StateChanged("listening", id=id)
@@ -91,7 +91,7 @@ def _events(id: int, speech: Iterable["Heard"], chain: "Chain") -> Iterator["Eve
         raise damage
 
 
-def _print(events: Iterable["Event"], as_json: bool, realtime: bool) -> None:
+def _print(events: Iterable[Event], as_json: bool, realtime: bool) -> None:
     import json
 
     import msgspec

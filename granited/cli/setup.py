@@ -45,7 +45,7 @@ def setup(remove: bool, shortcut: bool | None) -> None:
     click.echo(advice)
 
 
-def _prepare_model(settings: "ModelSettings") -> None:
+def _prepare_model(settings: ModelSettings) -> None:
     from granited.cli.terminal import print_error
     from granited.language_model.loading import prepare_language_model
     from granited.model.cache import prepare
@@ -57,7 +57,7 @@ def _prepare_model(settings: "ModelSettings") -> None:
     click.echo(f"The model is ready in {folder}")
 
 
-def _arrange_hotkey(command: str, settings: "HotkeySettings", shortcut: bool | None) -> str:
+def _arrange_hotkey(command: str, settings: HotkeySettings, shortcut: bool | None) -> str:
     """Returns what the user has to know about it."""
     from granited.hotkeys import gnome
     from granited.hotkeys.snippets import snippet

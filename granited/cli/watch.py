@@ -34,7 +34,7 @@ def watch(as_json: bool) -> None:
             print(json.dumps(event), flush=True)
 
 
-def show(events: Iterable[Mapping[str, Any]], console: "Console | None" = None) -> None:
+def show(events: Iterable[Mapping[str, Any]], console: Console | None = None) -> None:
     """Draw events until they end. Finished dictations and errors stay above the live part."""
     from rich.live import Live
     from rich.text import Text
@@ -72,7 +72,7 @@ class View:
             case "done":
                 self.solid, self.tentative, self.db = "", "", METER_FLOOR_DB
 
-    def __rich_console__(self, console: "Console", options: "ConsoleOptions") -> "RenderResult":
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         from rich.text import Text
 
         # Only the end is laid out, so minute 30 draws as quickly as minute 1.

@@ -37,7 +37,7 @@ class Daemon:
 
 
 class Link:
-    def __init__(self, plugin: "Plugin", daemon: Daemon) -> None:
+    def __init__(self, plugin: Plugin, daemon: Daemon) -> None:
         self._plugin = plugin
         self._daemon = daemon
         self._call_times: deque[float] = deque(maxlen=FLOOD_CALLS)

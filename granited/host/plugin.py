@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from granited.errors import ConfigError, DeliveryError
 from granited.host.discovery import Source
@@ -15,7 +15,6 @@ from granited.host.hooks import Hooks, MisuseError
 from granited.host.link import Daemon, Link
 from granited.host.thread import QUEUE_LIMIT, HookThread, QueueFullError
 
-T = TypeVar("T")
 HANG_SECONDS = 10.0
 UNLOAD_SECONDS = 3.0
 REPEAT_REPORT_SECONDS = 30
@@ -69,7 +68,9 @@ class Plugin:
     def call(self, hook: str, kind: Hashable = None, **arguments: object) -> Future[Any]:
         return self.submit(hook, lambda: self.call_here(hook, **arguments), kind)
 
-    def submit(self, doing: str, call: Callable[[], T], kind: Hashable = None) -> Future[T | None]:
+    def submit[T](
+        self, doing: str, call: Callable[[], T], kind: Hashable = None
+    ) -> Future[T | None]:
         """Run the plugin's code on its thread. The future gives None if it fails."""
         try:
             return self.thread.submit(lambda: self._guarded(doing, call), kind)
@@ -77,7 +78,7 @@ class Plugin:
             self.set_aside(f"it fell {QUEUE_LIMIT} calls behind")
             return self.submit(doing, call)
 
-    def wait(self, future: Future[T | None], deadline: float = float("inf")) -> T | None:
+    def wait[T](self, future: Future[T | None], deadline: float = float("inf")) -> T | None:
         """The result, or None if the plugin fails, hangs or misses the monotonic deadline."""
         while self.running and not future.done() and (left := deadline - time.monotonic()) > 0:
             with contextlib.suppress(TimeoutError):
@@ -127,7 +128,7 @@ class Plugin:
         if self._needs_unload:
             self._guarded("on_unload", lambda: self.call_here("on_unload"))
 
-    def _guarded(self, doing: str, call: Callable[[], T]) -> T | None:
+    def _guarded[T](self, doing: str, call: Callable[[], T]) -> T | None:
         self._doing = doing
         try:
             return call()

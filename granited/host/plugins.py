@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import TypeVar
 
 from granited.config import Config
 from granited.dictation import Command, Dictation
@@ -16,8 +15,6 @@ from granited.host.plugin import Plugin
 from granited.host.registry import PluginStatus, Registry
 from granited.host.writer import Writer
 from granited.streaming.heard import Heard
-
-T = TypeVar("T")
 
 
 class PluginHost:
@@ -43,7 +40,7 @@ class PluginHost:
         # Beside the lane, which may be waiting for one of the plugins that this ends.
         await asyncio.to_thread(self._registry.close)
 
-    def begin(self, id: int, profile: str | None = None, outputs: bool = True) -> "Writing":
+    def begin(self, id: int, profile: str | None = None, outputs: bool = True) -> Writing:
         """One at a time. Returns at once, while the outputs are asked for the target."""
         self._latest = Writer(self._registry, id, profile, outputs)
         return Writing(self, self._latest)
@@ -80,11 +77,11 @@ class PluginHost:
     async def statuses(self) -> list[PluginStatus]:
         return await asyncio.to_thread(self._registry.statuses)
 
-    def in_order(self, work: Callable[[], T]) -> asyncio.Future[T]:
+    def in_order[T](self, work: Callable[[], T]) -> asyncio.Future[T]:
         """Run after all earlier work, and to the end even if the caller is cancelled."""
         return asyncio.shield(self._loop.run_in_executor(self._lane, work))
 
-    def _on_loop(self, callback: Callable[[T], object], argument: T) -> None:
+    def _on_loop[T](self, callback: Callable[[T], object], argument: T) -> None:
         if not self._loop.is_closed():
             self._loop.call_soon_threadsafe(callback, argument)
 

@@ -2,7 +2,7 @@
 
 import difflib
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -11,7 +11,6 @@ from granited.config import Config, Settings
 from granited.dictation import Target
 from granited.errors import ConfigError, RefusedError
 
-T = TypeVar("T")
 TERMINAL = "terminal"
 """Always exists. Plugins change their own defaults for it, and the config can override those."""
 
@@ -26,7 +25,7 @@ class _SettingsWithProfiles(Settings):
 
     profiles: tuple[Settings, ...] = ()
 
-    def read(self, schema: type[T]) -> T:
+    def read[T](self, schema: type[T]) -> T:
         own = super().read(schema)
         for profile in self.profiles:
             profile.read(schema)

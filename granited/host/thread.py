@@ -6,9 +6,8 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
 QUEUE_LIMIT = 1000
 
 
@@ -40,7 +39,7 @@ class HookThread:
         since = self._busy_since
         return 0 if since is None else time.monotonic() - since
 
-    def submit(self, call: Callable[[], T], kind: Hashable = None) -> Future[T | None]:
+    def submit[T](self, call: Callable[[], T], kind: Hashable = None) -> Future[T | None]:
         """Queue a call. One with a `kind` makes a waiting call of the same kind obsolete."""
         future: Future[T | None] = Future()
         with self._changed:

@@ -30,7 +30,7 @@ async def listen(switch: Switch) -> None:
                 switch.on_status(await _explain(error))
             # Nothing is tried again until then, since each try could show a dialog.
             await portal.gone.wait()
-    except (OSError, EOFError, InvalidAddressError):
+    except OSError, EOFError, InvalidAddressError:
         if not shortcuts.portal.gone.is_set():
             remedy = "run granited inside the desktop session"
             raise HotkeyError("no session bus to ask for a shortcut", remedy) from None

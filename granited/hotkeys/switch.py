@@ -17,7 +17,8 @@ class HotkeyError(GranitedError):
 
 class MissingExtraError(HotkeyError):
     def __init__(self, need: str) -> None:
-        remedy = "in granited's source folder: pipx install --force '.[hotkeys]'"
+        install = "pipx install --force --python python3.14 '.[hotkeys]'"
+        remedy = f"in granited's source folder: {install}"
         super().__init__(f"{need} needs the `hotkeys` extra", remedy)
 
 

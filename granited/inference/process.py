@@ -65,7 +65,7 @@ class WorkerProcess:
         try:
             [length] = LENGTH.unpack(await self._reader.readexactly(LENGTH.size))
             answer: Answer = _DECODER.decode(await self._reader.readexactly(length))
-        except (asyncio.IncompleteReadError, ConnectionError):
+        except asyncio.IncompleteReadError, ConnectionError:
             return None
         finally:
             if self._deadline:

@@ -32,7 +32,7 @@ def is_built(settings: ModelSettings, precision: Precision = "int8") -> bool:
     try:
         folder = graph_folder(settings, precision)
         return bool(json.loads((folder / _SIZES).read_bytes()) == _sizes(folder))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
 
 

@@ -75,7 +75,7 @@ def _problem(folder: Path) -> str | None:
             msgspec.json.decode((folder / name).read_bytes(), type=msgspec.Raw)
         with safe_open(folder / FILES[2], "numpy"):
             return None
-    except (msgspec.DecodeError, SafetensorError):
+    except msgspec.DecodeError, SafetensorError:
         return "a file is cut short or damaged"
 
 

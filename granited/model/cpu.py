@@ -43,7 +43,7 @@ class CpuEncoder:
             else:
                 yield Frames.blank(0)
 
-    def reader(self) -> "CpuReader":
+    def reader(self) -> CpuReader:
         return CpuReader(self._session, self._sizes)
 
 

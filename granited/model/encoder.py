@@ -38,17 +38,17 @@ class Frames:
         return self.all_scores[:, 0]
 
     @property
-    def draft(self) -> "Frames":
+    def draft(self) -> Frames:
         """The middle block's reading. It spells worse, but keeps words that later blocks drop."""
         return Frames(self.all_tokens[:, ::-1], self.all_scores[:, ::-1])
 
     def __len__(self) -> int:
         return len(self.all_tokens)
 
-    def __getitem__(self, part: slice) -> "Frames":
+    def __getitem__(self, part: slice) -> Frames:
         return Frames(self.all_tokens[part], self.all_scores[part])
 
-    def __add__(self, later: "Frames") -> "Frames":
+    def __add__(self, later: Frames) -> Frames:
         return Frames(
             np.vstack([self.all_tokens, later.all_tokens]),
             np.vstack([self.all_scores, later.all_scores]),

@@ -59,7 +59,7 @@ class Guard:
         if source_errors:
             raise source_errors[0]
 
-    def reader(self) -> "GuardedReader":
+    def reader(self) -> GuardedReader:
         return GuardedReader(self)
 
 

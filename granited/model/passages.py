@@ -65,7 +65,7 @@ class Passages:
         def misfit(passage: Passage) -> tuple[int, int]:
             ours = self.between(left, passage.first).sound + previous[: passage.glued]
             parts = ours, passage.sound, self.between(passage.stop, right).sound
-            distance = sum(map(Indel.distance, parts, (before, spot.sound, after)))
+            distance = sum(map(Indel.distance, parts, (before, spot.sound, after), strict=True))
             return distance, -len(passage.sound)
 
         options = [self.between(first, stop) for first in firsts for stop in stops if first <= stop]

@@ -45,7 +45,7 @@ class ModelSettings(msgspec.Struct, frozen=True):
         return self.revision or _TESTED_REVISIONS.get(self.id, "main")
 
     @property
-    def language_source(self) -> "ModelSettings | None":
+    def language_source(self) -> ModelSettings | None:
         """Whoever brings the speech model in a folder expects no download."""
         default = "" if self.folder else DEFAULT_LANGUAGE_MODEL
         name = default if self.language_model == "auto" else self.language_model

@@ -35,7 +35,7 @@ class _Match(NamedTuple):
     spelling: str
     is_phrase: bool
 
-    def clashes_with(self, other: "_Match") -> bool:
+    def clashes_with(self, other: _Match) -> bool:
         ours, theirs = self.passage, other.passage
         if ours.first < theirs.stop and theirs.first < ours.stop:
             return True

@@ -26,7 +26,7 @@ class Word:
     def text(self) -> str:
         return self.body + self.mark
 
-    def cut(self, index: int, time: float, space: str = "") -> tuple["Word", "Word"]:
+    def cut(self, index: int, time: float, space: str = "") -> tuple[Word, Word]:
         """Its body in two parts, which meet at about this time."""
         time = min(max(time, self.start), self.end)
         head = replace(self, body=self.body[:index], mark="", end=time)

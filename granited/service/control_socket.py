@@ -74,7 +74,7 @@ class ControlSocket:
         self._watchers: set[Connection] = set()
 
     async def serve(self, listener: socket.socket) -> None:
-        # Not start_unix_server, which from Python 3.13 on would unlink a socket of systemd's.
+        # Not start_unix_server, which would unlink a socket of systemd's.
         server = await asyncio.start_server(
             self._accept, sock=listener.dup(), limit=MAX_LINE_BYTES, backlog=socket.SOMAXCONN
         )

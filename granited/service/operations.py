@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Operation:
-    run: Callable[["Daemon", StartOptions], Awaitable[Any]]
+    run: Callable[[Daemon, StartOptions], Awaitable[Any]]
     gives: Literal["nothing", "id", "text", "status"] = "nothing"
     may_start: bool = False
     """It takes the options of a new dictation."""
@@ -32,7 +32,7 @@ OPERATIONS = {
 }
 
 
-async def perform(daemon: "Daemon", command: str, fields: dict[str, Any]) -> dict[str, Any]:
+async def perform(daemon: Daemon, command: str, fields: dict[str, Any]) -> dict[str, Any]:
     """The fields of the reply. A refusal is a GranitedError."""
     operation = OPERATIONS[command]
     options = parse_options(fields) if operation.may_start else StartOptions()

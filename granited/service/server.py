@@ -39,7 +39,6 @@ async def serve(
 
     An `attended` daemon is there to dictate now: it needs a microphone, and ends with its terminal.
     """
-    failure: BaseException | None = None
     try:
         async with asyncio.TaskGroup() as tasks:
             server = _Server(
@@ -53,11 +52,9 @@ async def serve(
     except* _ShutdownError:
         pass
     except* GranitedError as errors:
-        failure = errors
+        failure: BaseException = errors
         while isinstance(failure, BaseExceptionGroup):
             failure = failure.exceptions[0]
-    # Not inside `except*`, where Python before 3.11.4 would wrap it in a group again.
-    if failure:
         raise failure from None
 
 

@@ -40,7 +40,7 @@ def _splice(old: Frames, seam: int, new: Frames) -> Frames:
     spoken = np.flatnonzero(new.tokens[:, 0] != BLANK)
     if not seam or not spoken.size:
         return joined
-    here = seam + spoken[0]
+    here = seam + int(spoken[0])
     if (there := _counterpart(old.tokens[:, 0], joined.tokens[:, 0], here)) is None:
         return joined
     shared = min(here, there)

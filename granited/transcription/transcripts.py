@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from queue import Queue
 from threading import Thread
-from typing import TypeVar
 
 from granited.audio.files import AudioFile
 from granited.audio.samples import SAMPLE_RATE, Samples
@@ -17,7 +16,6 @@ from granited.transcription.joins import joined
 from granited.transcription.noise import without_noise
 from granited.transcription.windows import Window, windows
 
-T = TypeVar("T")
 # More than a GPU takes in one batch.
 _WINDOWS_AHEAD = 16
 
@@ -75,7 +73,7 @@ def _placed(words: list[Word], start: float) -> list[Word]:
     return [replace(word, start=start + word.start, end=start + word.end) for word in words]
 
 
-def _in_advance(items: Iterator[T]) -> Iterator[T]:
+def _in_advance[T](items: Iterator[T]) -> Iterator[T]:
     """Decode on another thread while the model runs."""
     ready: Queue[T | Exception | None] = Queue(_WINDOWS_AHEAD)
 

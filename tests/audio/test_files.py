@@ -156,3 +156,14 @@ def test_a_sound_track_that_starts_late_keeps_its_place(tmp_path):
 def test_samples_that_are_not_numbers_become_silence(tmp_path):
     samples = read_samples(encode(tmp_path / "a.wav", np.float32([0.5, "nan", "inf"]), "pcm_f32le"))
     assert samples.tolist() == [0.5, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "name, codec", [("a.wav", "pcm_s16le"), ("a.flac", "flac"), ("a.mkv", "aac")]
+)
+def test_tags_that_are_not_utf8_do_no_harm(tmp_path, name, codec):
+    file = encode(tmp_path / name, tone(2), codec, 48000, "mono")
+    # Every file is tagged with its encoder's name.
+    assert b"Lavf" in file.read_bytes()
+    file.write_bytes(file.read_bytes().replace(b"Lavf", "Café".encode("latin-1")))
+    assert sounding_seconds(read_samples(file)) == pytest.approx(2, abs=0.05)

@@ -4,12 +4,14 @@ import asyncio
 import os
 import select
 import socket
+from typing import Annotated
 
 from dbus_fast import BusType, PropertyAccess
 from dbus_fast.aio import MessageBus
+from dbus_fast.annotations import DBusBool, DBusSignature, DBusStr, DBusUInt32, DBusUnixFd
 from dbus_fast.service import ServiceInterface, dbus_method, dbus_property, dbus_signal
 
-# ruff: noqa: F821, N802
+# ruff: noqa: N802
 NAME = "org.freedesktop.login1"
 ROOT = "/org/freedesktop/login1"
 
@@ -20,7 +22,7 @@ class Manager(ServiceInterface):
         self.inhibitors = []
 
     @dbus_method()
-    def Inhibit(self, what: "s", who: "s", why: "s", mode: "s") -> "h":
+    def Inhibit(self, what: DBusStr, who: DBusStr, why: DBusStr, mode: DBusStr) -> DBusUnixFd:
         assert (what, mode) == ("sleep", "delay")
         ours, theirs = socket.socketpair()
         self.inhibitors.append(ours)
@@ -28,21 +30,21 @@ class Manager(ServiceInterface):
         return theirs.fileno()
 
     @dbus_method()
-    def CountInhibitors(self) -> "u":
+    def CountInhibitors(self) -> DBusUInt32:
         return len(self.inhibitors) - len(select.select(self.inhibitors, [], [], 0)[0])
 
     @dbus_method()
-    def SetSleeping(self, sleeping: "b"):
+    def SetSleeping(self, sleeping: DBusBool):
         self.PrepareForSleep(sleeping)
 
     @dbus_signal()
-    def PrepareForSleep(self, sleeping) -> "b":
+    def PrepareForSleep(self, sleeping) -> DBusBool:
         return sleeping
 
 
 class User(ServiceInterface):
     @dbus_property(PropertyAccess.READ)
-    def Display(self) -> "(so)":
+    def Display(self) -> Annotated[tuple, DBusSignature("(so)")]:
         return ("own", f"{ROOT}/session/own")
 
 
@@ -50,16 +52,16 @@ class Session(ServiceInterface):
     hint = False
 
     @dbus_property(PropertyAccess.READ)
-    def LockedHint(self) -> "b":
+    def LockedHint(self) -> DBusBool:
         return self.hint
 
     @dbus_method()
-    def SetLockedHint(self, locked: "b"):
+    def SetLockedHint(self, locked: DBusBool):
         self.hint = locked
         self.emit_properties_changed({"LockedHint": locked})
 
     @dbus_method()
-    def Request(self, lock: "b"):
+    def Request(self, lock: DBusBool):
         self.Lock() if lock else self.Unlock()
 
     @dbus_signal()

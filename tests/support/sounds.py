@@ -32,6 +32,8 @@ def encode(file, samples, codec, rate=SAMPLE_RATE, layout="mono", video=False, s
         picture = media.add_stream("mpeg4", rate=1, width=64, height=64) if video else None
         if codec:
             sound = media.add_stream(codec, rate=rate, layout=layout)
+            if codec == "mp3":
+                sound.cctx.bit_rate = 64_000  # At 128 kbit/s, PyAV's LAME overruns its buffer.
             frame = av.AudioFrame.from_ndarray(samples[None], format="flt", layout="mono")
             frame.sample_rate, frame.pts = SAMPLE_RATE, start * SAMPLE_RATE
             media.mux(sound.encode(frame) + sound.encode(None))

@@ -18,7 +18,7 @@ VOICES = ("en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high")
 
 @functools.cache
 def _voice(name):
-    from piper import PiperVoice
+    from piper_tts import PiperVoice
 
     locale, speaker, quality = name.split("-")
     stem = f"{locale[:2]}/{locale}/{speaker}/{quality}/{name}.onnx"
@@ -31,7 +31,7 @@ def spoken_file(text, voice=VOICES[0], lead_in=""):
 
     `lead_in` is said first, with a comma, and cut off.
     """
-    from piper import SynthesisConfig
+    from piper_tts import SynthesisConfig
 
     digest = hashlib.sha256(f"{voice} {lead_in}{text}".encode()).hexdigest()[:16]
     file = CACHE / "granited-tests" / f"{digest}.wav"

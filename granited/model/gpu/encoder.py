@@ -116,7 +116,7 @@ class GpuEncoder:
             for _ in range(3):
                 bucket.read(_SILENCE, None)
 
-    def reader(self) -> "GpuEncoder":
+    def reader(self) -> GpuEncoder:
         return self
 
     def read(self, samples: Samples, first_frame: int, lead: Samples | None) -> Frames:
@@ -160,4 +160,4 @@ class GpuEncoder:
     def _read_batch(self, batch: list[Samples], feeds: Feeds) -> list[Frames]:
         with self._device:
             [best] = self._session.runtime.run(None, feeds, _run_options(recording=-1))
-        return list(map(_frames, best, batch))
+        return list(map(_frames, best, batch, strict=False))

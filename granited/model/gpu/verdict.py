@@ -32,7 +32,7 @@ class Memory:
             subject, verdict = msgspec.json.decode(
                 self._file.read_bytes(), type=tuple[str, Verdict]
             )
-        except (OSError, msgspec.DecodeError):
+        except OSError, msgspec.DecodeError:
             return None
         return verdict if subject == self._subject else None
 

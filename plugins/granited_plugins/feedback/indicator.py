@@ -64,7 +64,7 @@ class Indicator:
         while not self._closing:
             try:
                 bus = await MessageBus().connect()
-            except (OSError, EOFError, AuthError, InvalidAddressError):
+            except OSError, EOFError, AuthError, InvalidAddressError:
                 self._summary = "no session bus"
                 # The next event is reason enough to try again.
                 await self._news.wait()

@@ -58,7 +58,7 @@ class Sounds:
                     )  # fmt: skip
                     if played.returncode == 0:
                         return
-        except (OSError, subprocess.TimeoutExpired):
+        except OSError, subprocess.TimeoutExpired:
             pass  # With nothing to play on, there is no sound to miss.
         finally:
             self._few_at_once.release()

@@ -90,7 +90,7 @@ class Log:
 def _parse(line: bytes) -> Entry | None:
     try:
         return _decoder.decode(line)
-    except (msgspec.DecodeError, UnicodeDecodeError):
+    except msgspec.DecodeError, UnicodeDecodeError:
         return None
 
 

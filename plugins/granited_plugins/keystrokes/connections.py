@@ -8,18 +8,16 @@ import asyncio
 import contextlib
 import threading
 from collections.abc import Coroutine, Iterator, Sequence
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import granited
 from granited_plugins.keystrokes.route import BROKEN, RouteError
 from granited_plugins.keystrokes.screen import Screen
 from granited_plugins.keystrokes.selection import Clipboard, Selection
 
-T = TypeVar("T")
-
 
 class Connections:
-    _shared: ClassVar["Connections | None"] = None
+    _shared: ClassVar[Connections | None] = None
     _users: ClassVar[int] = 0
     _sharing: ClassVar = threading.Lock()
 
@@ -33,7 +31,7 @@ class Connections:
 
     @classmethod
     @contextlib.contextmanager
-    def share(cls) -> Iterator["Connections"]:
+    def share(cls) -> Iterator[Connections]:
         with cls._sharing:
             shared = cls._shared = cls._shared or cls()
             cls._users += 1
@@ -45,7 +43,7 @@ class Connections:
                 cls._shared = None
                 shared._stop()
 
-    def run(self, work: Coroutine[Any, Any, T]) -> T:
+    def run[T](self, work: Coroutine[Any, Any, T]) -> T:
         """Run `work` on the connections' thread, and wait for it."""
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
 

@@ -18,7 +18,7 @@ _IS_JAPANESE = re.compile(f"[{JAPANESE}]").match
 class Guess(Shared):
     scores: tuple[float, ...] = (0,) * len(CODES)
 
-    def after(self, piece: Piece | None) -> "Guess":
+    def after(self, piece: Piece | None) -> Guess:
         if isinstance(piece, Mark) and piece.text in SENTENCE_ENDS:
             return Guess(tuple(score * _FADE_BY_SENTENCE for score in self.scores))
         if isinstance(piece, Word) and (codes := languages_with(piece.text)):

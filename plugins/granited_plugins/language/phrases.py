@@ -3,12 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from typing import Generic, TypeVar
 
 from granited import Shared
 from granited_plugins.language.rewriter import Ahead
 
-T = TypeVar("T")
 JAPANESE = "\u3000-\u30ff\u3400-\u9fff\uff00-\uff9f"
 _TOKEN = re.compile(f"(?:[^\\W{JAPANESE}]|')+|[^\\s-]")
 
@@ -18,7 +16,7 @@ def tokens(text: str) -> tuple[str, ...]:
     return tuple(_TOKEN.findall(unicodedata.normalize("NFC", text).lower().replace("’", "'")))
 
 
-class Phrases(Shared, Generic[T]):
+class Phrases[T](Shared):
     def __init__(self, entries: Iterable[tuple[str, T]], mend: Callable[[str], str] = str) -> None:
         """`mend` gives the word that a token of the text should be taken for."""
         self._mend = mend

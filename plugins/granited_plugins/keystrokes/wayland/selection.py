@@ -20,7 +20,7 @@ class DataControl:
         """Of each offer that is still open."""
 
     @classmethod
-    def selections_of(cls, connection: Connection) -> list["WaylandSelection"]:
+    def selections_of(cls, connection: Connection) -> list[WaylandSelection]:
         """Empty if the compositor has no data control."""
         manager = connection.bind(protocols.DATA_CONTROL) or connection.bind(
             protocols.WLR_DATA_CONTROL

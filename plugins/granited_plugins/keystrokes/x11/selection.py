@@ -24,7 +24,7 @@ class X11Selection:
         connection.listeners.append(self._on_event)
 
     @classmethod
-    def both(cls, connection: Connection) -> list["X11Selection"]:
+    def both(cls, connection: Connection) -> list[X11Selection]:
         return [cls(connection, "CLIPBOARD"), cls(connection, "PRIMARY")]
 
     async def types(self) -> list[str]:
