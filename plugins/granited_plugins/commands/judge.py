@@ -9,6 +9,7 @@ from granited_plugins.commands.prose import (
     is_name,
     lacks_its_word,
     may_be_misheard,
+    opens_line_with_comma,
     precedes_prose,
 )
 from granited_plugins.commands.readings import Objections, Readings
@@ -70,6 +71,8 @@ class Judge:
         if command.modifiers and self.guess.lead(code, self.languages) < 0:
             return False
         if command.misheard and self.guess.best((*self.languages, *CODES)) != code:
+            return False
+        if command.misheard and opens_line_with_comma(command, self.behind):
             return False
         if lacks_its_word(command, self.behind, ahead, end):
             return False
