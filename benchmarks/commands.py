@@ -3,7 +3,7 @@
 Each script in spoken/ is what is said, `=>`, and what should be written (see tests.text.scripts).
 Those in held-out/ serve nothing but the reported figures, so work on the rules with `--tuning`.
 
-It takes about an hour. `--speed` measures the cost alone.
+It takes up to two hours. `--speed` measures the cost alone.
 """
 
 import itertools

@@ -4,7 +4,8 @@ Costs are in nats, against the best path.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,7 @@ class Alphabet:
     """What the search needs to know of each token."""
 
     def __init__(self, texts: Sequence[str]) -> None:
+        self.texts = texts
         self.sounds = [sound_of(text) for text in texts]
         self.is_silent = np.array([not sound for sound in self.sounds])
         self.is_spaced = [text.startswith(" ") for text in texts]
@@ -106,6 +108,12 @@ class Lattice:
             return ""
         start = next((each for each in reversed(range(frame)) if is_spaced[self._best[each]]), 0)
         return self.letters(start, frame)
+
+    def cost_of(self, texts: Container[str], frame: int, drift: int = 0) -> float:
+        """That of the likeliest token with one of these texts, at about this frame."""
+        near = chain(*self._options[max(frame - drift, 0) : frame + drift + 1])
+        costs = (cost for token, cost in near if self._alphabet.texts[token] in texts)
+        return min(costs, default=COST_OF_THE_UNLISTED)
 
     def end_of_word(self, frame: int) -> int:
         """The frame by which the best path's word has ended."""

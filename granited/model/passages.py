@@ -20,6 +20,8 @@ NEAR_FRAMES = 4
 SHORTEST_ECHO = 3
 FEWEST_FRAMES_A_LETTER = 0.55
 _LIKE_A_WEAK_ON = "an", "and", "in", "on"
+_CLOSE_CALL = 3.5
+"""In nats behind the best token."""
 _GOES_ON = re.compile(r"(?:[\w,]|\b(?:Mr|Mrs|Ms|Dr|St)\.)$")
 
 _sound_of = functools.lru_cache(maxsize=256)(sound_of)
@@ -106,13 +108,42 @@ class Passages:
             return passage if is_remnant else self._but_last(passage)
         return passage
 
-    def with_last_syllable(self, passage: Passage, sound: str) -> Passage:
+    def with_first_word(self, passage: Passage, spot: Spot, draft: Lattice) -> Passage:
+        """Having dropped "parenthesis", the model puts the "close" before it too early."""
+        if passage.glued or not passage.first:
+            return passage
+        index = passage.first - 1
+        word, is_near = self.sounds[index], spot.first - self.ends[index] <= NEAR_FRAMES
+        is_head = len(word) >= SHORTEST_ECHO and word != spot.sound and spot.sound.startswith(word)
+        is_said_twice = draft.letters(spot.first - CONTEXT_FRAMES, spot.first).endswith(word)
+        if is_near and is_head and not is_said_twice and not passage.sound.startswith(word):
+            return self.between(index, passage.stop)
+        return passage
+
+    def with_last_syllable(self, passage: Passage, sound: str, final: Lattice) -> Passage:
         """The model may take a weak "-on" for a word of its own: "semicol and"."""
         ending = "".join(self.sounds[passage.stop : passage.stop + 1])
-        lacks_it = sound.endswith(("on", "en")) and passage.sound and passage.sound[-1] != "n"
-        if lacks_it and ending in _LIKE_A_WEAK_ON and not self.words[passage.stop - 1].mark:
+        if not (passage.sound and sound.endswith(("on", "en")) and ending in _LIKE_A_WEAK_ON):
+            return passage
+        lacks_it = passage.sound[-1] != "n" and not self.words[passage.stop - 1].mark
+        # "Colon and" has it twice if the model nearly wrote the ending there.
+        may_repeat = sound.endswith("on") and ending == "and"
+        start = self.starts[passage.stop]
+        if lacks_it or (may_repeat and final.cost_of(("on", "in", "en"), start) < _CLOSE_CALL):
             return passage._replace(stop=passage.stop + 1, sound=passage.sound + ending)
         return passage
+
+    def follows_stray_capital(self, phrase: Passage, final: Lattice, draft: Lattice) -> bool:
+        """An odd phrase makes the model take the word before for a name: "our Web no space"."""
+        if (index := phrase.first - 1) < 1 or self.words[index].body.islower():
+            return False
+        # Capitals around it make a title of it: "Old Town", "Health ampersand Safety".
+        around = (each for each in (index - 1, phrase.stop) if each < len(self.words))
+        if self.words[index - 1].mark or any(map(self.is_name, around)):
+            return False
+        lower, start = {self.words[index].body.lower()}, self.starts[index]
+        is_close = final.cost_of(lower, start) < _CLOSE_CALL
+        return is_close and draft.cost_of(lower, start, DRAFT_DRIFT) == 0
 
     def unglued(self, passage: Passage, sound: str) -> Passage:
         """Without a word that is stuck in front of `sound`: the "Up" of "Upguards"."""

@@ -4,6 +4,7 @@ An entry replaces the words under it if its path through the frames is likely en
 also stand where there is no word: the model learnt from transcripts that leave out "comma".
 """
 
+import functools
 import math
 import re
 from collections.abc import Iterator, Sequence
@@ -76,14 +77,21 @@ class Spotter:
             ):
                 chosen.append(match)
         words = list(self._text.words)
+        for phrase in (match.passage for match in chosen if match.is_phrase):
+            if self._text.follows_stray_capital(phrase, self._final, self._draft):
+                word = words[phrase.first - 1]
+                words[phrase.first - 1] = replace(word, body=word.body.lower())
         for match in sorted(chosen, key=lambda m: (m.passage[:2], m.spot.first), reverse=True):
             self._write(words, match)
         return words
 
+    @functools.cached_property
+    def _final(self) -> Lattice:
+        return Lattice(self._alphabet, self._frames)
+
     def _in_final(self, lexicon: Lexicon, limit: float) -> Iterator[_Offer]:
-        final = Lattice(self._alphabet, self._frames)
-        for spot in final.search(lexicon, limit):
-            yield spot, *self._text.under(spot, final)
+        for spot in self._final.search(lexicon, limit):
+            yield spot, *self._text.under(spot, self._final)
 
     def _in_draft(self, lexicon: Lexicon, limit: float, surcharge: float = 0) -> Iterator[_Offer]:
         for spot in self._draft.search(lexicon, limit - surcharge):
@@ -119,6 +127,7 @@ class Spotter:
         text = self._text
         for spot, under, cost in self._in_draft(phrases, allowance.PHRASE_LIMIT):
             spelling = phrases.spellings[spot.sound]
+            under = text.with_first_word(under, spot, self._draft)
             passage = text.trimmed(text.without_next_word(under, spot, spelling), spot.sound)
             confidence = math.prod(w.confidence for w in text.words[passage.first : passage.stop])
             # The last reading cannot vouch for a word too many, such as the "we" of "comer we".
@@ -136,7 +145,7 @@ class Spotter:
                 and not text.holds_other_speech(spot, passage)
                 and not text.echoes_neighbour(spot, passage)
             ):
-                passage = text.with_last_syllable(passage, spot.sound)
+                passage = text.with_last_syllable(passage, spot.sound, self._final)
                 yield _Match(margin, passage, spot, spelling, True)
 
     def _lookalikes(self, vocabulary: Vocabulary) -> Iterator[_Offer]:

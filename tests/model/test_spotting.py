@@ -136,6 +136,60 @@ def test_a_phrases_last_syllable_is_not_left_behind_as_a_word(model, tokenizer, 
     assert join(model.decode(frames, 0, None, Lexicon(["semicolon"]))) == written
 
 
+def with_runner_up(frames, frame, token, cost):
+    frames.tokens[frame, 1], frames.scores[frame, 1] = token, -cost
+    return frames
+
+
+@pytest.mark.parametrize(
+    ("phrase", "word", "cost", "written"),
+    [
+        ("colon", "and", 2, "so colon we"),
+        ("colon", "and", 6, "so colon and we"),
+        ("colon", "on", 2, "so colon on we"),
+        ("hyphen", "and", 2, "so hyphen and we"),
+    ],
+)
+def test_a_last_syllable_that_the_model_nearly_wrote_is_no_second_word(
+    model, tokenizer, phrase, word, cost, written
+):
+    said = f"so|{phrase}|{word}|we"
+    ending = model.decoder.texts.index("on")
+    frames = with_runner_up(two_readings(tokenizer, said, said), 2 * SLOT, ending, cost)
+    assert join(model.decode(frames, 0, None, Lexicon([phrase]))) == written
+
+
+@pytest.mark.parametrize(
+    ("final", "draft", "cost", "written"),
+    [
+        ("our|Web|no space|site", "our|web|no space|site", 2, "our web no space site"),
+        ("our|Web|no space|site", "our|web|no space|site", 6, "our Web no space site"),
+        ("our|Web|no space|site", "our|Web|no space|site", 2, "our Web no space site"),
+        ("Our|Web|no space|site", "Our|web|no space|site", 2, "Our web no space site"),
+        ("the Old|Web|no space|", "the Old|web|no space|", 2, "the Old Web no space"),
+        ("our|Web|no space|Site", "our|web|no space|Site", 2, "our Web no space Site"),
+        ("so.|Web|no space|site", "so.|web|no space|site", 2, "so. Web no space site"),
+        ("our|Web|is|here", "our|web|is|here", 2, "our Web is here"),
+    ],
+)
+def test_a_phrase_lends_no_capital_to_the_word_before(
+    model, tokenizer, final, draft, cost, written
+):
+    [lower] = tokenizer.encode("web").ids
+    frames = with_runner_up(two_readings(tokenizer, final, draft), SLOT, lower, cost)
+    assert join(model.decode(frames, 0, None, Lexicon(["no space"]))) == written
+
+
+@pytest.mark.parametrize(
+    ("drafted", "written"), [("_", "so close bracket we"), ("close", "so close we")]
+)
+def test_a_phrase_is_completed_though_its_first_word_came_early(model, tokenizer, drafted, written):
+    frames = two_readings(
+        tokenizer, "so|_ _ _ _ close||we", f"so|_ _ _ _ {drafted}|close bracket|we"
+    )
+    assert join(model.decode(frames, 0, None, Lexicon(["close bracket"]))) == written
+
+
 @pytest.mark.parametrize(
     ("final", "draft", "written"),
     [
