@@ -76,6 +76,10 @@ class Notice(Message):
     text: str
 
 
+class Fetched(Message):
+    """The language model's download is over, or there was none to make."""
+
+
 class Failure(Message):
     """The worker's last words. Unless they are `final`, another worker may do better."""
 
@@ -91,4 +95,4 @@ class Update(Message):
 
 
 Order = Load | Begin | Audio | Configure | Finish | Abort | Ping
-Answer = Trying | Status | Notice | Failure | Update | Ping
+Answer = Trying | Status | Notice | Fetched | Failure | Update | Ping

@@ -44,6 +44,7 @@ class Recognizer:
         self._provider: Provider = "cpu"
         self._failed: dict[Provider, str] = {}
         self._cpu_failures = 0
+        self._is_fetching = False
 
     async def load(self) -> None:
         """Start the worker and wait until it is ready, or raise ModelError."""
@@ -111,6 +112,7 @@ class Recognizer:
         except OSError as error:
             return say.Failure(f"cannot start the model's process: {error}", final=True)
         try:
+            self._is_fetching = True
             worker.send(say.Load(self._settings, self._failed))
             worker.expect_answer(LOAD_SECONDS)
             while answer := await worker.receive():
@@ -129,6 +131,8 @@ class Recognizer:
                 worker.expect_answer(LOAD_SECONDS)
             case say.Notice():
                 self._report(answer.text)
+            case say.Fetched():
+                self._is_fetching = False
             case say.Status():
                 self._set_status(answer.status)
                 if answer.status.provider:
@@ -161,7 +165,9 @@ class Recognizer:
             self._set_timer(idle, self._unload)
 
     def _unload(self) -> None:
-        if self._supervision and self.status.phase == "ready":
+        if self._worker and self._is_fetching:
+            self._rest()  # The download would start from nothing each time.
+        elif self._supervision and self.status.phase == "ready":
             self._supervision.cancel()
             self._set_status(ModelStatus("unloaded", "idle, until the next dictation"))
 

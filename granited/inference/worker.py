@@ -109,6 +109,7 @@ class Worker:
         """Dictation works without it, so a slow network holds nothing up."""
         prepare_language_model(order.settings, lambda *_: None, self._warn)
         _return_freed_memory()
+        self._send(say.Fetched())
 
     def _serve(self, model: Model) -> None:
         pacer = Pacer(model.encoder.pace)

@@ -65,7 +65,9 @@ async def test_speech_during_loading_is_kept(start):
     assert await dictate(start(), spoken(SENTENCE)) == words(SENTENCE)
 
 
-async def test_dictation_does_not_wait_for_the_language_model(start, monkeypatch, tmp_path):
+async def test_the_language_model_is_fetched_beside_dictation_and_rest(
+    start, monkeypatch, tmp_path
+):
     speech, built = spoken(SENTENCE), graph_folder(ModelSettings(), "int8")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     (folder := graph_folder(ModelSettings(), "int8")).parent.mkdir(parents=True)
@@ -74,11 +76,13 @@ async def test_dictation_does_not_wait_for_the_language_model(start, monkeypatch
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{silent_hub.getsockname()[1]}")
         monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "600")
         monkeypatch.setenv("no_proxy", "*")
-        recognizer = start(language_model="example/not-yet-fetched")
+        recognizer = start(language_model="example/not-yet-fetched", unload_after_seconds=0.1)
         assert await asyncio.wait_for(dictate(recognizer, speech), 60) == words(SENTENCE)
         silent_hub.settimeout(30)
         with silent_hub.accept()[0] as download:
             assert b"example/not-yet-fetched" in download.recv(1024)
+            await asyncio.sleep(0.5)
+            assert recognizer.status.phase == "ready"
 
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP])
