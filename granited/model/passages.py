@@ -125,11 +125,16 @@ class Passages:
         ending = "".join(self.sounds[passage.stop : passage.stop + 1])
         if not (passage.sound and sound.endswith(("on", "en")) and ending in _LIKE_A_WEAK_ON):
             return passage
-        lacks_it = passage.sound[-1] != "n" and not self.words[passage.stop - 1].mark
+        mark, start = self.words[passage.stop - 1].mark, self.starts[passage.stop]
+        lacks_it = passage.sound[-1] != "n" and not mark
         # "Colon and" has it twice if the model nearly wrote the ending there.
-        may_repeat = sound.endswith("on") and ending == "and"
-        start = self.starts[passage.stop]
-        if lacks_it or (may_repeat and final.cost_of(("on", "in", "en"), start) < _CLOSE_CALL):
+        repeats_it = (
+            (sound[-2:], ending) == ("on", "and")
+            and mark in ("", ",")
+            and start - self.ends[passage.stop - 1] <= DRAFT_DRIFT
+            and final.cost_of(("on", "in", "en"), start) < _CLOSE_CALL
+        )
+        if lacks_it or repeats_it:
             return passage._replace(stop=passage.stop + 1, sound=passage.sound + ending)
         return passage
 

@@ -144,10 +144,12 @@ def with_runner_up(frames, frame, token, cost):
 @pytest.mark.parametrize(
     ("phrase", "word", "cost", "written"),
     [
-        ("colon", "and", 2, "so colon we"),
-        ("colon", "and", 6, "so colon and we"),
-        ("colon", "on", 2, "so colon on we"),
-        ("hyphen", "and", 2, "so hyphen and we"),
+        ("_ _ _ _ _ colon", "and", 2, "so colon we"),
+        ("_ _ _ _ _ colon", "and", 6, "so colon and we"),
+        ("_ _ _ _ _ colon", "on", 2, "so colon on we"),
+        ("_ _ _ _ _ colon?", "and", 2, "so colon? and we"),
+        ("colon", "and", 2, "so colon and we"),
+        ("_ _ _ _ _ hyphen", "and", 2, "so hyphen and we"),
     ],
 )
 def test_a_last_syllable_that_the_model_nearly_wrote_is_no_second_word(
@@ -156,7 +158,7 @@ def test_a_last_syllable_that_the_model_nearly_wrote_is_no_second_word(
     said = f"so|{phrase}|{word}|we"
     ending = model.decoder.texts.index("on")
     frames = with_runner_up(two_readings(tokenizer, said, said), 2 * SLOT, ending, cost)
-    assert join(model.decode(frames, 0, None, Lexicon([phrase]))) == written
+    assert join(model.decode(frames, 0, None, Lexicon(["colon", "hyphen"]))) == written
 
 
 @pytest.mark.parametrize(

@@ -94,6 +94,7 @@ SEND = "plugins.commands.send = true"
         ("Agenda new line karma new line finance", "Agenda\nKarma\nFinance"),
         ("Karmer has a way of finding us", "Karmer has a way of finding us"),
         ("Our cabin opened, parenthesis aft close parenthesis", "Our cabin (aft)"),
+        ("We ship| soon| scratch that| comer and you pay", "We ship, and you pay"),
         ("Thanks literal Karma", "Thanks Karma"),
         ("The heading is literal Period", "The heading is period"),
         ("I would rather sit near the aisle period", "I would rather sit near the aisle."),

@@ -9,7 +9,6 @@ from granited_plugins.commands.prose import (
     is_name,
     lacks_its_word,
     may_be_misheard,
-    opens_line_with_comma,
     precedes_prose,
 )
 from granited_plugins.commands.readings import Objections, Readings
@@ -72,7 +71,7 @@ class Judge:
             return False
         if command.misheard and self.guess.best((*self.languages, *CODES)) != code:
             return False
-        if command.misheard and opens_line_with_comma(command, self.behind):
+        if command.misheard and command.write.startswith(",") and self.behind.is_line_empty():
             return False
         if lacks_its_word(command, self.behind, ahead, end):
             return False

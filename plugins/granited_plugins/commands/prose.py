@@ -71,10 +71,6 @@ def may_be_misheard(command: Command, behind: Behind, ahead: Ahead, end: int) ->
     return command.write in SENTENCE_ENDS or isinstance(ahead[ahead.after_stops(end)], Word)
 
 
-def opens_line_with_comma(command: Command, behind: Behind) -> bool:
-    return command.write.startswith(",") and not behind.text().rpartition("\n")[2]
-
-
 def is_name(piece: Word | Mark | None) -> bool:
     return isinstance(piece, Word) and piece.text[0].isupper() and piece.text[1:2].islower()
 

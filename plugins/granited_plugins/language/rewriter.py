@@ -60,6 +60,10 @@ class Behind(Shared):
     def text(self) -> str:
         return "".join(str(piece) for piece in self.pieces if isinstance(piece, Word | Mark))
 
+    def is_line_empty(self) -> bool:
+        resumed = "".join(piece.text_before for piece in self.pieces if isinstance(piece, Resume))
+        return not (resumed + self.text()).rpartition("\n")[2]
+
     def clause(self) -> list[str]:
         """The words since the last mark, nearest first."""
         words = []
@@ -85,7 +89,7 @@ class Rewriter(ABC):
     def notice(self, piece: Piece) -> None:
         """Called with each piece that is passed on."""
         forgets = isinstance(piece, Resume | Submit)
-        self.behind = Behind(() if forgets else (*self.behind.pieces[1 - _MEMORY :], piece))
+        self.behind = Behind((*(() if forgets else self.behind.pieces[1 - _MEMORY :]), piece))
 
     def feed(self, piece: Piece) -> Iterator[Piece]:
         if isinstance(piece, Word | Mark):
