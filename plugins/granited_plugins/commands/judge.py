@@ -41,11 +41,11 @@ class Judge:
         return None
 
     def may_begin(self, ahead: Ahead, start: int) -> bool:
-        """Spares "the new" the wait for "line"."""
+        """Spares "the new" the wait for "line". But "the cap hornets" may be a command."""
         code = self.guess.best(self.languages)
         if start or not follows_determiner(code, self.behind, ahead):
             return True
-        return ahead.word(0) in self.table.literals
+        return ahead.word(0) in self.table.before_nouns
 
     def is_echo(self, latest: Command, ahead: Ahead) -> bool:
         """Whether the next word is only the last sound of the `latest` command."""
