@@ -97,6 +97,8 @@ SEND = "plugins.commands.send = true"
         ("We ship| soon| scratch that| comer and you pay", "We ship, and you pay"),
         ("We lost to the cap hornets in extra time", "We lost to the Hornets in extra time"),
         ("Where is my all caps usb stick", "Where is my USB stick"),
+        ("My sister just got a job at Capshell", "My sister just got a job at Shell"),
+        ("That concert was all Cap's amazing", "That concert was AMAZING"),
         ("Thanks literal Karma", "Thanks Karma"),
         ("The heading is literal Period", "The heading is period"),
         ("I would rather sit near the aisle period", "I would rather sit near the aisle."),
@@ -147,6 +149,8 @@ def test_commands_replace_the_models_own_marks(heard, expected):
         "Let's cap retries. Please cap memory use.",
         "Why is it all caps? Sorry, no space.",
         "Make it all caps",
+        "Boats capsize in storms. We read Capote in class. I use Capcut for videos.",
+        "Remove cap, shake well and pour. They all cap fees.",
         "Our style guide bans all caps headings. Avoid all caps unless it is short.",
         "Screw the cap back on. She sent an all caps message. Which cap goes with it?",
         "I ordered from Door Dash again.",
@@ -299,6 +303,7 @@ def test_in_a_terminal_a_dash_begins_an_option():
 
 def test_in_a_terminal_no_word_is_taken_for_a_misheard_command():
     assert typed("Cat karma notes", profile="terminal") == "cat karma notes"
+    assert typed("Now run capinfos on it", profile="terminal") == "now run capinfos on it"
 
 
 @pytest.fixture
@@ -323,9 +328,15 @@ def test_users_add_and_remove_phrases(phrase_file, start, newline):
     assert typed("List next bullet milk period") == "List\n- Milk period"
 
 
-def test_the_mishearings_of_a_removed_phrase_go_with_it(phrase_file):
-    heard = "As soon as the funds clear calmer we ship comer and you pay"
-    phrase_file.write_text("[[command]]\nsay = ['comma']\ndo = 'nothing'\n")
+@pytest.mark.parametrize(
+    ("phrase", "heard"),
+    [
+        ("comma", "As soon as the funds clear calmer we ship comer and you pay"),
+        ("all caps", "That concert was all Cap's amazing"),
+    ],
+)
+def test_the_mishearings_of_a_removed_phrase_go_with_it(phrase_file, phrase, heard):
+    phrase_file.write_text(f"[[command]]\nsay = ['{phrase}']\ndo = 'nothing'\n")
     assert typed(heard) == heard
 
 

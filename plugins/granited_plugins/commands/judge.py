@@ -15,7 +15,7 @@ from granited_plugins.commands.readings import Objections, Readings
 from granited_plugins.commands.table import CommandTable
 from granited_plugins.language.guess import Guess
 from granited_plugins.language.rewriter import Ahead, Behind, word_of
-from granited_plugins.language.rules import CODES, Command, listed
+from granited_plugins.language.rules import CODES, Command, listed, matches
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,17 @@ class Judge:
             for code, command in meanings.items()
             if "\n" in command.write and not precedes_prose(command, code, ahead, end)
         )
+
+    def is_glued(self, command: Command, code: str, rest: str, ahead: Ahead, end: int) -> bool:
+        """Whether the word before `end` is the end of the phrase, and then the word `rest`."""
+        if matches(rest.lower(), command.not_glued):
+            return False
+        if command.do == "write":
+            return ahead.after_stops() > 0 or not follows_prose(command, code, self.behind, ahead)
+        # Too many words begin with "cap" to list them.
+        if not (self.readings and self.guess.best((*self.languages, *CODES)) == code):
+            return False
+        return self.readings.part(command, rest, self.behind, ahead, end)
 
     def _is_meant(self, command: Command, code: str, ahead: Ahead, start: int, end: int) -> bool:
         if command.do == "literal":

@@ -13,6 +13,7 @@ from granited_plugins.language.rules import Command, is_common
 _FOR_PROSE_BEFORE = 6.0
 _FOR_PROSE_AFTER = 3.5
 _OVER_A_LOOKALIKE = 3.5
+_FOR_A_CUT = 10.0
 _CLEAR = {0: 10.0, 1: 3.0, 2: 0.0}
 """By the number of words read after the phrase: how far from the margin a verdict stands."""
 _POSSESSIVE = re.compile(r"(?<=\w\w\w)(?:s?'s|s')$")
@@ -54,6 +55,13 @@ class Readings(Shared):
             if not self._leads(command, said, _OVER_A_LOOKALIKE, behind.text(), ahead, end):
                 return word
         return None
+
+    def part(self, command: Command, rest: str, behind: Behind, ahead: Ahead, end: int) -> bool:
+        """Whether the word before `end` is the command and `rest`: "Capshell", not "capsize"."""
+        before, after = behind.text(), self._following(ahead, end, 1)
+        as_word = before + "".join(map(str, ahead.pieces[:end])) + after
+        as_command = before + _written(command, rest + after)
+        return self._compare(_typed(as_command), _typed(as_word)) > _FOR_A_CUT
 
     def _leads(
         self, command: Command, said: str, margin: float, before: str, ahead: Ahead, end: int

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from granited import Mark, Piece, Submit, Word
 from granited_plugins.commands.judge import Judge
-from granited_plugins.commands.prose import follows_prose
 from granited_plugins.commands.readings import Readings
 from granited_plugins.commands.table import CommandTable, Meanings
 from granited_plugins.language.guess import Guess
@@ -96,8 +95,7 @@ class SpokenCommands(Rewriter):
             if len(rest := ahead.pieces[end].text[len(last) :]) < _SHORTEST_GLUED:
                 continue
             for code, command in meanings.items():
-                is_prose = not start and follows_prose(command, code, self.behind, ahead)
-                if not is_prose and not matches(rest.lower(), command.not_glued):
+                if self._judge.is_glued(command, code, rest, ahead, end + 1):
                     self._recent.append(command)
                     written = "" if word_of(self.behind.last).endswith("-") else command.write
                     return end + 1, [self._changed(Word(written + rest.lstrip("-")))]

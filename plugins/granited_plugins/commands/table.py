@@ -68,23 +68,28 @@ def _problem_with_garbled(command: Command) -> str:
     return "" if is_one_word else "the first phrase must be one word"
 
 
+def _effect(command: Command) -> str:
+    return command.write or command.do
+
+
 def _built_in(code: str, own: tuple[Command, ...], in_terminal: bool) -> Iterator[Command]:
     commands = language(code).command
     # Whoever takes "comma" away wants no "calmer" to write one either.
-    writes = {tokens(phrase): command.write for command in own for phrase in command.say}
+    effects = {tokens(phrase): _effect(command) for command in own for phrase in command.say}
     gone = {
-        c.write
+        _effect(c)
         for c in commands
-        if not c.misheard and writes.get(tokens(c.say[0]), c.write) != c.write
+        if not c.misheard and effects.get(tokens(c.say[0]), _effect(c)) != _effect(c)
     }
     for command in commands:
-        if command.misheard and {command.write, *command.write} & gone:
+        if command.misheard and {_effect(command), *command.write} & gone:
             continue
         if not in_terminal:
             yield command
         # To a model of English, any word of a shell command looks out of place.
         elif not command.is_real_word:
-            yield replace(command, sounds_like="")
+            not_glued = command.not_glued if command.do == "write" else ""
+            yield replace(command, sounds_like="", not_glued=not_glued)
 
 
 def read_commands(
