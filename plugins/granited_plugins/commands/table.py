@@ -49,8 +49,8 @@ class CommandTable(Shared):
             for key, meant in where(lambda command: bool(command.not_glued)).items()
         }
         self.literals = set(where(lambda command: command.do == "literal"))
-        casing = where(lambda command: command.do in ("capital", "upper") and bool(command.margin))
-        self.before_nouns = self.literals | {key.split()[0] for key in casing}
+        leading = where(lambda command: command.leads_a_word and command.margin is not None)
+        self.before_nouns = self.literals | {key.split()[0] for key in leading}
         """The first words of the commands that may follow "the"."""
         self.hyphens = where(lambda command: (command.write, command.attach) == ("-", "both"))
         # Enter and undo cannot be taken back, so they act only if the model wrote them unaided.

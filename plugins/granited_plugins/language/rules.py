@@ -42,6 +42,11 @@ class Command(msgspec.Struct, Shared, frozen=True):
     """It is in force only in terminals."""
 
     @property
+    def leads_a_word(self) -> bool:
+        """It belongs to the word after it, like "cap" or an opening quote."""
+        return self.do in ("capital", "upper") or self.attach == "right"
+
+    @property
     def is_real_word(self) -> bool:
         """A mishearing that is mostly prose, so only the language model can let it act."""
         return self.misheard and self.margin is not None
