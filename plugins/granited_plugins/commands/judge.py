@@ -67,9 +67,13 @@ class Judge:
         if command.do == "write":
             return ahead.after_stops() > 0 or not follows_prose(command, code, self.behind, ahead)
         # Too many words begin with "cap" to list them.
-        if not (self.readings and self.guess.best((*self.languages, *CODES)) == code):
+        if not (self.readings and self._is_speaking(code)):
             return False
         return self.readings.part(command, rest, self.behind, ahead, end)
+
+    def _is_speaking(self, code: str) -> bool:
+        """Of all languages, not only those in force."""
+        return self.guess.best((*self.languages, *CODES)) == code
 
     def _is_meant(self, command: Command, code: str, ahead: Ahead, start: int, end: int) -> bool:
         if command.do == "literal":
@@ -80,7 +84,7 @@ class Judge:
         # French "point" is no command in an English sentence.
         if command.modifiers and self.guess.lead(code, self.languages) < 0:
             return False
-        if command.misheard and self.guess.best((*self.languages, *CODES)) != code:
+        if command.misheard and not self._is_speaking(code):
             return False
         if command.misheard and command.write.startswith(",") and self.behind.is_line_empty():
             return False

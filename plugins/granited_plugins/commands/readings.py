@@ -42,14 +42,14 @@ class Readings(Shared):
             return True  # A pause is the sure way to give a command.
         margin = command.margin or 0
         margin += _FOR_PROSE_BEFORE * objections.before + _FOR_PROSE_AFTER * objections.after
-        said = "".join(map(str, ahead.pieces[:end]))
+        said = ahead.text(end)
         return self._leads(command, said, margin, behind.text(), ahead, end)
 
     def lookalike(self, command: Command, behind: Behind, ahead: Ahead, end: int) -> str | None:
         """The "calmer" of "she sounded comma when I rang"."""
         if not (command.sounds_like and isinstance(behind.last, Word)):
             return None
-        stops = "".join(map(str, ahead.pieces[: ahead.after_stops()]))
+        stops = ahead.text(ahead.after_stops())
         for word in command.sounds_like.split():
             said = f"{stops} {word}"
             if not self._leads(command, said, _OVER_A_LOOKALIKE, behind.text(), ahead, end):
@@ -59,7 +59,7 @@ class Readings(Shared):
     def part(self, command: Command, rest: str, behind: Behind, ahead: Ahead, end: int) -> bool:
         """Whether the word before `end` is the command and `rest`: "Capshell", not "capsize"."""
         before, after = behind.text(), self._following(ahead, end, 1)
-        as_word = before + "".join(map(str, ahead.pieces[:end])) + after
+        as_word = before + ahead.text(end) + after
         as_command = before + _written(command, rest + after)
         return self._compare(_typed(as_command), _typed(as_word)) > _FOR_A_CUT
 

@@ -41,6 +41,10 @@ class Ahead:
         """In lower case. Empty for a mark or the pause."""
         return word_of(self[index])
 
+    def text(self, end: int) -> str:
+        """That of the pieces before `end`, which have been read."""
+        return "".join(map(str, self.pieces[:end]))
+
     def after_stops(self, index: int = 0) -> int:
         while is_stop(self[index]):
             index += 1
@@ -88,8 +92,8 @@ class Rewriter(ABC):
 
     def notice(self, piece: Piece) -> None:
         """Called with each piece that is passed on."""
-        forgets = isinstance(piece, Resume | Submit)
-        self.behind = Behind((*(() if forgets else self.behind.pieces[1 - _MEMORY :]), piece))
+        kept = () if isinstance(piece, Resume | Submit) else self.behind.pieces[1 - _MEMORY :]
+        self.behind = Behind((*kept, piece))
 
     def feed(self, piece: Piece) -> Iterator[Piece]:
         if isinstance(piece, Word | Mark):
