@@ -46,7 +46,15 @@ def find_checkpoint(settings: ModelSettings, progress: Callable[[str], None]) ->
         raise ModelError(f"cannot download {settings.id}: {_explain(error)}") from None
     if problem := _problem(folder):
         raise ModelError(f"the download of {settings.id} cannot be used: {problem}")
+    _remove_stopped_tries(folder.parents[1] / "blobs")
     return folder
+
+
+def _remove_stopped_tries(blobs: Path) -> None:
+    """The hub never resumes one. That of a file which is still missing may be another program's."""
+    for partial in blobs.glob("*.incomplete"):
+        if (blobs / partial.name.partition(".")[0]).exists():
+            partial.unlink(missing_ok=True)
 
 
 def _explain(error: BaseException) -> str:

@@ -39,13 +39,17 @@ def hub(session, checkpoint):
             return body
 
         def do_GET(self):
-            self.wfile.write(self.do_HEAD())
+            body = self.do_HEAD()
+            if self.path.endswith(".safetensors"):
+                server.flowing.wait()
+            self.wfile.write(body)
 
         def log_message(self, *_):
             pass
 
     server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.requests = []
+    server.requests, server.flowing = [], threading.Event()
+    server.flowing.set()
     threading.Thread(target=server.serve_forever, daemon=True).start()
     session.env |= {
         "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
@@ -88,6 +92,20 @@ def test_a_truncated_download_is_fetched_again(session, hub):
     shutil.rmtree(session.home / "cache")
     cut_short(next((session.home / "hub").rglob("model.safetensors")))
     assert transcribe(session, check=True).stdout == expected
+
+
+def test_a_download_that_was_stopped_leaves_nothing_behind_once_it_is_done(session, hub):
+    hub.flowing.clear()
+    daemon = Daemon(session, ready=False)
+    wait_for(lambda: sum(path.endswith(".safetensors") for path in hub.requests) == 2)
+    [partial] = wait_for(lambda: list((session.home / "hub").rglob("*.incomplete")))
+    daemon.end()
+    assert partial.exists()
+    anothers = partial.with_name("other.1234.incomplete")
+    anothers.touch()
+    hub.flowing.set()
+    transcribe(session, check=True)
+    assert list(partial.parent.glob("*.incomplete")) == [anothers]
 
 
 def last_line(result):
