@@ -184,13 +184,17 @@ class Passages:
             for count in range(SHORTEST_ECHO, len(sound) + 1)
         )
 
-    def has_room(self, spot: Spot, passage: Passage) -> bool:
+    def has_room(self, spot: Spot, passage: Passage, draft: Lattice) -> bool:
         """There was time to say it, so it is no second reading of the word before."""
         if not passage.first or passage.stop == len(self.words):
             return True
-        letters = len(self.sounds[passage.first - 1]) + len(spot.sound)
+        both = self.sounds[passage.first - 1] + spot.sound
+        # The model closes up the gap where it drops a phrase, but the draft has each in its place.
+        drafted = draft.letters(spot.first - CONTEXT_FRAMES, spot.last + 1)
+        if not passage.sound and drafted.endswith(both):
+            return True
         frames = self.starts[passage.stop] - self.starts[passage.first - 1]
-        return frames >= letters * FEWEST_FRAMES_A_LETTER
+        return frames >= len(both) * FEWEST_FRAMES_A_LETTER
 
     def holds_other_speech(self, spot: Spot, passage: Passage) -> bool:
         """It has a mark inside, or begins long before: "Stopamation" for "Stop, exclamation"."""

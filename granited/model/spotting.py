@@ -141,7 +141,7 @@ class Spotter:
             if (
                 margin > 0
                 and not cuts_a_word
-                and text.has_room(spot, passage)
+                and text.has_room(spot, passage, self._draft)
                 and not text.holds_other_speech(spot, passage)
                 and not text.echoes_neighbour(spot, passage)
             ):

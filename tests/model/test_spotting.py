@@ -206,6 +206,16 @@ def test_a_phrase_spares_the_small_word_beside_it(model, tokenizer, final, draft
     assert join(model.decode(frames, 0, None, phrases)) == written
 
 
+@pytest.mark.parametrize(
+    ("drafted", "written"), [("information", "information comma we"), ("_", "information we")]
+)
+def test_a_phrase_with_little_room_needs_the_word_before_it_in_the_draft(
+    model, tokenizer, drafted, written
+):
+    frames = two_readings(tokenizer, "information _ _ _ _ we|", f"{drafted} _ comma _ we|")
+    assert join(model.decode(frames, 0, None, Lexicon(["comma"]))) == written
+
+
 def test_a_phrase_does_not_replace_a_word_that_began_long_before_it(model, tokenizer):
     frames = two_readings(tokenizer, "stop|ation", "|open quotation", doubt=0.4)
     frames.tokens[SLOT : 2 * SLOT, 0] = tokenizer.encode("quotation").ids[-1]
