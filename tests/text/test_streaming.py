@@ -17,6 +17,7 @@ plugins.replacements.words = { "my address" = "1 Main St\\nTown", "my" = "mine",
 """
 PHRASES = (
     "new line", "new", "comma", "period", "of", "the long", "Scratch that", "open quote", "cap",
+    "their", "periods", "see", "all caps", "exclamation",
     "close quote", "no space", "literal", "Send", "um", "twenty five", "and", "dollars", "six p m",
     "mister", "Smith", "to day", "my address", "write to anna", "at gmail", "dot com", "virgule",
     "à la ligne", "hello", "I", "calmer", "come or", "coal in", "dash", "question mark",

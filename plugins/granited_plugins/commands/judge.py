@@ -14,8 +14,8 @@ from granited_plugins.commands.prose import (
 from granited_plugins.commands.readings import Objections, Readings
 from granited_plugins.commands.table import CommandTable
 from granited_plugins.language.guess import Guess
-from granited_plugins.language.rewriter import Ahead, Behind, word_of
-from granited_plugins.language.rules import CODES, Command, listed, matches
+from granited_plugins.language.rewriter import STOPS, Ahead, Behind, word_of
+from granited_plugins.language.rules import CODES, Command, language, listed, matches
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,16 @@ class Judge:
             if "\n" in command.write and not precedes_prose(command, code, ahead, end)
         )
 
+    def twin(self, ahead: Ahead) -> str | None:
+        """The model takes the phrase for a noun, and so hears "see you their period"."""
+        twin = language(self.guess.best(self.languages)).twins.get(ahead.word(0))
+        if not (twin and self.readings and (found := self.table.inline.find(ahead, 1))):
+            return None
+        end, meanings = found
+        commands = (c for c in meanings.values() if c.write and not (c.leads_a_word or c.misheard))
+        is_meant = any(self.readings.prefer(twin, c, self.behind, ahead, end) for c in commands)
+        return twin if is_meant else None
+
     def is_glued(self, command: Command, code: str, rest: str, ahead: Ahead, end: int) -> bool:
         """Whether the word before `end` is the end of the phrase, and then the word `rest`."""
         if matches(rest.lower(), command.not_glued):
@@ -92,6 +102,10 @@ class Judge:
             return False
         return self._outweighs_prose(command, code, ahead, start, end)
 
+    def _is_spoken_stop(self, ahead: Ahead, index: int) -> bool:
+        _, meanings = self.table.inline.find(ahead, ahead.after_stops(index)) or (index, {})
+        return any(each.write in STOPS and not each.misheard for each in meanings.values())
+
     def _outweighs_prose(
         self, command: Command, code: str, ahead: Ahead, start: int, end: int
     ) -> bool:
@@ -99,6 +113,8 @@ class Judge:
             return False
         runs_on = not start and not self.joins
         before = runs_on and follows_prose(command, code, self.behind, ahead)
+        if (before or not command.write) and self._is_spoken_stop(ahead, end):
+            return False  # "Your notice period period", "it is all caps comma so".
         if command.margin is not None and self.readings and self.behind.text():
             before |= command.misheard and is_name(ahead[start])
             objections = Objections(before, self._precedes_prose(command, code, ahead, end))

@@ -3,9 +3,11 @@
 from granited import Mark, Word
 from granited_plugins.language.rewriter import (
     SENTENCE_ENDS,
+    STOPS,
     Ahead,
     Behind,
     is_rest_of_word,
+    is_stop,
     word_of,
 )
 from granited_plugins.language.rules import (
@@ -53,6 +55,10 @@ def precedes_prose(command: Command, code: str, ahead: Ahead, end: int) -> bool:
     """Whether the word after the phrase, which ends at `end`, shows it to be prose."""
     if not (command.not_before or command.ends_sentence):
         return False
+    if command.do == "upper" and is_stop(ahead[end]):
+        # The "so" of "it was all caps, so I ignored it" opens a clause.
+        word = ahead.word(ahead.after_stops(end))
+        return word in listed(language(code).links) or is_determiner(word, code)
     if not isinstance(following := ahead[end], Word):
         return False
     if is_rest_of_word(following) or matches(following.text, command.not_before):
@@ -62,11 +68,17 @@ def precedes_prose(command: Command, code: str, ahead: Ahead, end: int) -> bool:
 
 
 def may_be_misheard(command: Command, behind: Behind, ahead: Ahead, end: int) -> bool:
-    """Real words are given up only amid running words: not beside a pause or a sentence's end."""
-    start = ahead.after_stops()
-    if not isinstance(behind.last, Word):
+    """Real words are given up amid running words, but seldom beside a pause or a mark."""
+    start, last = ahead.after_stops(), behind.last
+    if command.only_before and not matches(ahead.word(end), command.only_before):
         return False
-    if any(stop.text in SENTENCE_ENDS for stop in ahead.pieces[:start]):
+    if command.write in SENTENCE_ENDS and ahead[ahead.after_stops(end)] is None:
+        return True  # By itself, "Exclamation." is no sentence.
+    breaks_after_a_mark = "\n" in command.write and isinstance(last, Mark) and last.text in STOPS
+    if not (isinstance(last, Word) or breaks_after_a_mark):
+        return False
+    # The model may have taken the hint itself: "my glasses? Question. Mark".
+    if any(stop.text in SENTENCE_ENDS - {command.write} for stop in ahead.pieces[:start]):
         return False
     return command.write in SENTENCE_ENDS or isinstance(ahead[ahead.after_stops(end)], Word)
 
@@ -79,7 +91,7 @@ def _cuts_clause_short(command: Command, code: str, behind: Behind) -> bool:
     """As in "use comma" and "during the exam period". Between spoken marks, anything may stand."""
     if not command.write or command.attach == "right":
         return False
-    if any(isinstance(piece, Mark) and piece.exact for piece in behind.pieces):
+    if behind.spoken_marks():
         return False
     words = [word.lower() for word in behind.clause()]
     if command.ends_sentence and len(words) > 1 and is_determiner(words[1], code):

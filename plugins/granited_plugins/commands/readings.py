@@ -4,15 +4,21 @@ import functools
 import re
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from granited import LanguageModel, Pause, Shared, Word
 from granited_plugins.commands.table import CommandTable
-from granited_plugins.language.rewriter import Ahead, Behind
+from granited_plugins.language.rewriter import STOPS, Ahead, Behind
 from granited_plugins.language.rules import Command, is_common
 
 # All in nats.
 _FOR_PROSE_BEFORE = 6.0
 _FOR_PROSE_AFTER = 3.5
+_FOR_PROSE_IN_CAPITALS = 10.0
+_FOR_THE_HABIT = 2.5
+"""Whoever has just said one mark is likely to say the next."""
 _OVER_A_LOOKALIKE = 3.5
+_FOR_A_TWIN = 11.0
 _FOR_A_CUT = 10.0
 _CLEAR = {0: 10.0, 1: 3.0, 2: 0.0}
 """By the number of words read after the phrase: how far from the margin a verdict stands."""
@@ -40,8 +46,11 @@ class Readings(Shared):
         """Whether the command, whose phrase ends at `end`, leads by its margin."""
         if isinstance(behind.last, Pause) and not any(objections):
             return True  # A pause is the sure way to give a command.
+        for_after = _FOR_PROSE_IN_CAPITALS if command.do == "upper" else _FOR_PROSE_AFTER
         margin = command.margin or 0
-        margin += _FOR_PROSE_BEFORE * objections.before + _FOR_PROSE_AFTER * objections.after
+        margin += _FOR_PROSE_BEFORE * objections.before + for_after * objections.after
+        if command.write in STOPS and not STOPS.isdisjoint(behind.spoken_marks()):
+            margin -= _FOR_THE_HABIT
         said = ahead.text(end)
         return self._leads(command, said, margin, behind.text(), ahead, end)
 
@@ -55,6 +64,12 @@ class Readings(Shared):
             if not self._leads(command, said, _OVER_A_LOOKALIKE, behind.text(), ahead, end):
                 return word
         return None
+
+    def prefer(self, twin: str, command: Command, behind: Behind, ahead: Ahead, end: int) -> bool:
+        """Whether `twin` and the command are likelier than the next word and the phrase."""
+        attach = "right" if command.attach == "both" else "neither"
+        both = replace(command, write=twin + _written(command, "").rstrip(" "), attach=attach)
+        return self._leads(both, ahead.text(end), _FOR_A_TWIN, behind.text(), ahead, end)
 
     def part(self, command: Command, rest: str, behind: Behind, ahead: Ahead, end: int) -> bool:
         """Whether the word before `end` is the command and `rest`: "Capshell", not "capsize"."""

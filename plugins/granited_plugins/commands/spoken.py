@@ -52,6 +52,8 @@ class SpokenCommands(Rewriter):
             return 1, []
         if "-" in first.text and (mended := self._around_hyphen(first, ahead)):
             return mended
+        if isinstance(self.behind.last, Word) and (twin := self._judge.twin(ahead)):
+            return 1, [replace(first, text=twin)]
         start = ahead.after_stops()
         stops = ahead.pieces[:start]
         found = self._judge.command_at(ahead, start)

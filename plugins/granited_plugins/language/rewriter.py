@@ -68,6 +68,9 @@ class Behind(Shared):
         resumed = "".join(piece.text_before for piece in self.pieces if isinstance(piece, Resume))
         return not (resumed + self.text()).rpartition("\n")[2]
 
+    def spoken_marks(self) -> set[str]:
+        return {piece.text for piece in self.pieces if isinstance(piece, Mark) and piece.exact}
+
     def clause(self) -> list[str]:
         """The words since the last mark, nearest first."""
         words = []

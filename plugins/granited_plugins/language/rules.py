@@ -22,6 +22,8 @@ class Command(msgspec.Struct, Shared, frozen=True):
     not_after: str = ""
     not_before: str = ""
     """Patterns, like those of `modifiers`."""
+    only_before: str = ""
+    """For a mishearing with a margin: patterns, one of which the next word must match."""
     modifiers: str = ""
     """Patterns for the word between a determiner and the phrase, as in "a trial period"."""
     ends_sentence: bool = False
@@ -88,6 +90,8 @@ class Language(PhraseFile, Shared, frozen=True):
     """Frequent words that are never names. They also tell which language is being spoken."""
     determiners: str = ""
     """A noun follows these, so a command cannot."""
+    twins: dict[str, str] = {}
+    """For a determiner, the word with its sound that can end a clause."""
     pointers: str = ""
     """Determiners that can also end a clause, such as "that"."""
     links: str = ""
