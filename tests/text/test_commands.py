@@ -129,6 +129,8 @@ SEND = "plugins.commands.send = true"
         ("Please confirm your notice period period", "Please confirm your notice period."),
         ("It was all caps comma so I ignored it", "It was all caps, so I ignored it"),
         ("Well period period period", "Well..."),
+        ("We could ask him. Lipses, or maybe not", "We could ask him... or maybe not"),
+        ("I was going to run, but a lipses, you know", "I was going to run, but... you know"),
         ("The deadline is all caps to day and no later", "The deadline is TODAY and no later"),
     ],
 )
@@ -149,7 +151,7 @@ def test_commands_replace_the_models_own_marks(heard, expected):
         "The car came to a full stop.",
         "There is a big question mark over it.",
         "Good question Mark.",
-        "I like the Oxford comma.",
+        "I like the Oxford comma. She likes the Oxford comer.",
         "Export comma separated values.",
         "She is older, calmer, wiser. Hoy quiero comer.",
         "He has colon cancer.",
@@ -278,7 +280,11 @@ def test_a_command_split_over_two_commits_fires_once():
 
 
 @pytest.mark.parametrize(
-    ("head", "rest"), [(" cap", "ital"), (" comma", "nder"), (" slap", "dash"), (" um", "brella")]
+    ("head", "rest"),
+    [
+        *((" cap", "ital"), (" comma", "nder"), (" slap", "dash"), (" um", "brella")),
+        *((" at cap", "shell"), (" if it was all caps", "imaz"), (" with no space", "ships")),
+    ],
 )
 def test_a_word_whose_end_comes_late_is_no_command(head, rest):
     written = dictate("Ask", Heard(head), Heard(rest), "Jones", plugins=PLUGINS).text

@@ -45,8 +45,10 @@ def follows_prose(command: Command, code: str, behind: Behind, ahead: Ahead) -> 
 
 def lacks_its_word(command: Command, behind: Behind, ahead: Ahead, end: int) -> bool:
     """ "Cap" and "no space" act on the next word. After a pause, they may wait through another."""
-    if command.write or isinstance(following := ahead[end], Word):
+    if command.write:
         return False
+    if isinstance(following := ahead[end], Word):
+        return is_rest_of_word(following)
     nothing_follows = following is None or following.text in SENTENCE_ENDS
     return command.do == "capital" or (nothing_follows and isinstance(behind.last, Word | Mark))
 
