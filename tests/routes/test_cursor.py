@@ -149,7 +149,7 @@ def test_joined_characters_are_not_erased_by_a_guess_at_backspaces(scene):
 @pytest.mark.parametrize("name", ["x11", "ibus", "sway", "gnome"])
 def test_cancel_takes_back_a_long_dictation_with_its_line_breaks(scene, name):
     _, keys, field = scene(name)
-    lines = ["The first line. " * 40, "\n\n", "Twö."]
+    lines = ["The first line. " * 120, "\n\n", "Twö."]
     keys.start()
     for count, text in enumerate(lines, 1):
         keys.commit(text)

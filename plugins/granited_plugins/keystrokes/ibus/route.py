@@ -22,6 +22,8 @@ REFOCUS_SECONDS = 0.7
 """On X11 each press of a hotkey takes the focus from the field for a moment."""
 CHUNK = 900
 """GNOME passes a commit on as one Wayland message, which holds 4000 bytes."""
+KEYS_AT_ONCE = 16
+"""GTK answers each key with the text around the cursor, and exits if GNOME falls behind."""
 
 
 class IBusRoute(InputMethod):
@@ -96,7 +98,10 @@ class IBusRoute(InputMethod):
         else:
             raise RouteError("the field has lost the focus")
         # On GNOME the deletion would pass through Wayland, where its unit is in dispute.
-        if self.screen.keyboard and self.reports_text and self.field.text_before is not None:
+        if not self.screen.keyboard:
+            for start in range(0, len(text), KEYS_AT_ONCE):
+                await self._erase_through_the_shell(text[start : start + KEYS_AT_ONCE])
+        elif self.reports_text and self.field.text_before is not None:
             self._engine.delete(len(text))
         else:
             await super().erase(text)
@@ -107,6 +112,12 @@ class IBusRoute(InputMethod):
             return self.screen.watch()
         self._engine.watch = Watch()
         return self._engine.watch
+
+    async def _erase_through_the_shell(self, text: str) -> None:
+        before = self.field.text_before
+        await super().erase(text)
+        await self._let_the_shell_pass_it_on()
+        await until(lambda: self.field.text_before != before or not self.reports_text, 0.1)
 
     async def _let_the_shell_pass_it_on(self) -> None:
         """Of two commits that reach GNOME in one turn of its loop, only the second is written."""
